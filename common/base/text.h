@@ -1,0 +1,32 @@
+// Unicode text, all of it UTF-8.
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <string>
+#include <string_view>
+
+namespace tundish {
+
+// Without the white space around it, no-break and ideographic spaces included.
+std::string_view Trimmed(std::string_view text);
+
+// The form in which a name is stored: trimmed and composed (NFC). Points into `text` or into `buffer`.
+std::string_view CanonicalName(std::string_view text, std::string& buffer);
+
+// For comparing what people type: lower case, no accents, no width variants, and one space between words,
+// which end at white space and punctuation.
+std::string Folded(std::string_view text);
+
+std::u32string CodePoints(std::string_view text);
+
+// At most `max_bytes` of `text`, cut between characters, with an ellipsis if anything was cut.
+std::string Abbreviated(std::string_view text, size_t max_bytes);
+
+// "1 fact", "2 facts".
+std::string Counted(int64_t count, std::string_view singular, std::string_view plural = "");
+
+// Checks the name of a graph or a model, which also appears in resource names and links.
+absl::Status CheckIdentifier(std::string_view kind, std::string_view name);
+
+}  // namespace tundish

@@ -1,0 +1,7 @@
+find_package(SQLiteCpp CONFIG REQUIRED GLOBAL)
+find_package(libpqxx CONFIG REQUIRED GLOBAL)
+
+tundish_library(store
+  SOURCES batch.cc blobs.cc database.cc postgres_connection.cc requests.cc sqlite_connection.cc
+  DEPS base
+  PRIVATE_DEPS SQLiteCpp libpqxx::pqxx)

@@ -1,0 +1,1 @@
+tundish_library(table SOURCES csv_writer.cc header.cc numbers.cc table.cc table_stream.cc triple_columns.cc DEPS base)

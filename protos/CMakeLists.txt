@@ -1,0 +1,30 @@
+set(protos
+    grpc/health/v1/health.proto
+    tundish/common/v1/access.proto
+    tundish/common/v1/jobs.proto
+    tundish/common/v1/models.proto
+    tundish/common/v1/table.proto
+    tundish/graph/v1/changes.proto
+    tundish/graph/v1/graph_service.proto
+    tundish/graph/v1/resources.proto
+    tundish/link_prediction/v1/link_prediction.proto)
+
+# Shared, so that every descriptor is there for reflection and the gateway whether or not code names it.
+# No stubs are generated: common/server and common/client work from the descriptors.
+add_library(protos SHARED ${protos})
+set_target_properties(protos PROPERTIES OUTPUT_NAME tundish_protos)
+protobuf_generate(TARGET protos IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(protos SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(protos PUBLIC protobuf::libprotobuf PRIVATE base_pch)
+target_compile_options(protos PRIVATE -w)
+target_precompile_headers(protos REUSE_FROM base_pch)
+
+# The same descriptors with their comments, which compiled descriptors lack.
+set(descriptor_set ${CMAKE_CURRENT_BINARY_DIR}/tundish.binpb)
+add_custom_command(
+  OUTPUT ${descriptor_set}
+  COMMAND protobuf::protoc --include_source_info --include_imports -o ${descriptor_set} ${protos}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS ${protos})
+add_custom_target(descriptor_set DEPENDS ${descriptor_set})
+set(TUNDISH_DESCRIPTOR_SET ${descriptor_set} PARENT_SCOPE)

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Sourced by the scripts in tools/: installs the toolchain once and puts it on the PATH.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/tundish
+
+# Prints the path of a program that can make a conda environment, downloading micromamba if there is none.
+package_manager() {
+  local version=2.9.0-0
+  local releases=${TUNDISH_MICROMAMBA_RELEASES:-https://github.com/mamba-org/micromamba-releases/releases/download}
+  local url=$releases/$version/micromamba-linux-64 program=$cache/micromamba-$version published
+  command -v micromamba || command -v mamba || command -v conda || {
+    if [[ ! -x $program ]]; then
+      echo "Downloading micromamba $version" >&2
+      mkdir -p "$cache"
+      curl -fsSL -o "$program.part" "$url" || return
+      published=$(curl -fsSL "$url.sha256") || return
+      if ! sha256sum --check --status <<<"${published%% *}  $program.part"; then
+        rm "$program.part"
+        echo "The download of micromamba does not match its published checksum." >&2
+        return 1
+      fi
+      chmod +x "$program.part"
+      mv "$program.part" "$program"
+    fi
+    echo "$program"
+  }
+}
+
+use_toolchain() {
+  local hash manager
+  hash=$(sha256sum <"$root/environment.yml")
+  export TUNDISH_TOOLCHAIN=$cache/env-${hash:0:16}
+  if [[ ! -e $TUNDISH_TOOLCHAIN/.complete ]]; then
+    mkdir -p "$cache"
+    (
+      flock 9
+      [[ -e $TUNDISH_TOOLCHAIN/.complete ]] && exit
+      manager=$(package_manager) || exit
+      echo "Installing the toolchain (3 GB, once) in $TUNDISH_TOOLCHAIN" >&2
+      rm -rf "$TUNDISH_TOOLCHAIN"
+      MAMBA_ROOT_PREFIX=$cache/mamba "$manager" env create --yes --quiet --prefix "$TUNDISH_TOOLCHAIN" \
+        --file "$root/environment.yml" >&2 </dev/null || exit
+      touch "$TUNDISH_TOOLCHAIN/.complete"
+    ) 9>"$cache/install.lock"
+  fi
+  export PATH=$root/build/bin:$TUNDISH_TOOLCHAIN/bin:$PATH
+  export CCACHE_DIR=$cache/ccache CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+}
+
+# Brings the given Ninja targets up to date, one build at a time. Silent when there is nothing to do.
+build() {
+  mkdir -p "$root/build"
+  (
+    flock 9
+    cd "$root" || exit
+    if [[ $(cat build/toolchain 2>/dev/null) != "$TUNDISH_TOOLCHAIN" ]]; then
+      cmake --fresh --preset default --log-level=WARNING || exit
+      echo "$TUNDISH_TOOLCHAIN" >build/toolchain
+    fi
+    [[ $(ninja -C build -n "$@" 2>&1) == *"no work to do"* ]] || ninja -C build -j "$(nproc)" "$@"
+  ) 9>"$root/build/build.lock" >&2 </dev/null
+}
