@@ -1,0 +1,8 @@
+add_subdirectory(support)
+add_subdirectory(common)
+add_subdirectory(services/graph)
+add_subdirectory(services/link_prediction)
+if(TUNDISH_FRONT_ENDS)
+  add_subdirectory(services/gateway)
+  add_subdirectory(system)
+endif()

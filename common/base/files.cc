@@ -1,7 +1,9 @@
 #include "common/base/files.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/time/clock.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -54,6 +56,23 @@ absl::Status MakePrivateFolder(const std::filesystem::path& path) {
     std::filesystem::permissions(path, std::filesystem::perms::owner_all, error);
   }
   return error ? Cannot("make the folder", path, error.value()) : absl::OkStatus();
+}
+
+absl::StatusOr<FileLock> FileLock::Take(const std::filesystem::path& path, absl::Duration patience) {
+  FileLock lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (lock.file_ < 0) return Cannot("open", path);
+  const absl::Time deadline = absl::Now() + patience;
+  while (flock(lock.file_, LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return Cannot("lock", path);
+    if (absl::Now() >= deadline)
+      return absl::AbortedError(absl::StrCat("another process holds ", path.string()));
+    absl::SleepFor(absl::Milliseconds(10));
+  }
+  return lock;
+}
+
+FileLock::~FileLock() {
+  if (file_ >= 0) close(file_);
 }
 
 absl::StatusOr<TemporaryFolder> TemporaryFolder::Make() {

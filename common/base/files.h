@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/status/statusor.h>
+#include <absl/time/time.h>
 
 #include <filesystem>
 #include <string>
@@ -15,6 +16,19 @@ absl::Status WritePrivateFile(const std::filesystem::path& path, std::string_vie
 
 // Makes the folder and its parents. If it is new, only its owner can enter it.
 absl::Status MakePrivateFolder(const std::filesystem::path& path);
+
+// Keeps out every other holder of the same file, until this goes or its process ends.
+class FileLock {
+ public:
+  // ABORTED if another still holds it after `patience`.
+  static absl::StatusOr<FileLock> Take(const std::filesystem::path& path, absl::Duration patience);
+  FileLock(FileLock&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
+  ~FileLock();
+
+ private:
+  explicit FileLock(int file) : file_(file) {}
+  int file_;
+};
 
 // A new folder in the system's temporary one, removed with its content when this goes.
 class TemporaryFolder {

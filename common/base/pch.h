@@ -18,6 +18,7 @@
 #include <google/protobuf/message.h>
 #include <google/protobuf/timestamp.pb.h>
 #include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/proto_utils.h>
 
 #include <algorithm>
 #include <condition_variable>

@@ -26,9 +26,9 @@ std::string ListChoices(const std::vector<std::string>& choices) {
 }
 
 absl::Status NoSuch(std::string_view kind, std::string_view name, const std::vector<std::string>& choices) {
-  return absl::NotFoundError(absl::StrCat("no ", kind, " ", Quoted(name),
-                                          choices.empty() ? "; there are none yet" : "; there are: ",
-                                          ListChoices(choices)));
+  return absl::NotFoundError(
+      absl::StrCat("no ", kind, " ", Quoted(name),
+                   choices.empty() ? "; there are none yet" : "; there are: ", ListChoices(choices)));
 }
 
 absl::StatusOr<int> BoundedCount(std::string_view field, int value, int fallback, int most) {

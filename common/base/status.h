@@ -13,15 +13,15 @@
 #define TUNDISH_JOIN_TOKENS(a, b) a##b
 #define TUNDISH_UNIQUE(a, b) TUNDISH_JOIN_TOKENS(a, b)
 
-#define RETURN_IF_ERROR(...)                                                       \
-  do {                                                                             \
-    if (absl::Status failure_ = (__VA_ARGS__); !failure_.ok()) return failure_;    \
+#define RETURN_IF_ERROR(...)                                                    \
+  do {                                                                          \
+    if (absl::Status failure_ = (__VA_ARGS__); !failure_.ok()) return failure_; \
   } while (false)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
-#define TUNDISH_ASSIGN_OR_RETURN(result, target, ...)    \
-  auto result = (__VA_ARGS__);                           \
-  if (!result.ok()) return std::move(result).status();   \
+#define TUNDISH_ASSIGN_OR_RETURN(result, target, ...)  \
+  auto result = (__VA_ARGS__);                         \
+  if (!result.ok()) return std::move(result).status(); \
   target = *std::move(result)
 // NOLINTEND(bugprone-macro-parentheses)
 

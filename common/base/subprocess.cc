@@ -34,6 +34,7 @@ void BecomeChild(const SubprocessOptions& options, pid_t parent, char** argument
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   if (options.own_session) setsid();
+  if (options.own_group) setpgid(0, 0);
   if (options.low_priority) setpriority(PRIO_PROCESS, 0, 19);
   prctl(PR_SET_PDEATHSIG, options.orphan_signal);
   constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
@@ -52,7 +53,9 @@ absl::StatusOr<Subprocess> Subprocess::Start(const SubprocessOptions& options) {
   std::vector<char*> environment = Pointers(options.environment);
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string_view entry = *inherited;
-    const auto replaces = [&](const std::string& own) { return own.starts_with(entry.substr(0, entry.find('=') + 1)); };
+    const auto replaces = [&](const std::string& own) {
+      return own.starts_with(entry.substr(0, entry.find('=') + 1));
+    };
     if (std::ranges::none_of(options.environment, replaces)) environment.push_back(*inherited);
   }
   environment.push_back(nullptr);

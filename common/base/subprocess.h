@@ -25,7 +25,10 @@ struct SubprocessOptions {
   // Sent to the child when the thread that started it ends. 0: none.
   int orphan_signal = SIGKILL;
   bool low_priority = false;
-  // Out of reach of the terminal and its Ctrl-C.
+  // Out of reach of Ctrl-C.
+  bool own_group = false;
+  // Out of reach of the terminal. Linux may then give it its own share of the processor, whatever its
+  // priority.
   bool own_session = false;
 };
 

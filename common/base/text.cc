@@ -110,8 +110,9 @@ absl::Status CheckIdentifier(std::string_view kind, std::string_view name) {
   const auto allowed = [](char32_t c) { return u_isalnum(c) || c == '.' || c == '_' || c == '-'; };
   if (characters.empty() || characters.size() > 64 || !u_isalnum(characters[0]) ||
       !std::ranges::all_of(characters, allowed)) {
-    return InvalidArgument(Quoted(name), " cannot name a ", kind,
-                           ": use 1 to 64 letters, digits, '.', '_' and '-', starting with a letter or digit");
+    return InvalidArgument(
+        Quoted(name), " cannot name a ", kind,
+        ": use 1 to 64 letters, digits, '.', '_' and '-', starting with a letter or digit");
   }
   return absl::OkStatus();
 }

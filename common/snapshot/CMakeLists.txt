@@ -1,0 +1,5 @@
+tundish_library(snapshot
+  SOURCES adjacency.cc builder.cc cause_chains.cc messages.cc name_index.cc name_key.cc name_search.cc paths.cc
+          snapshot.cc snapshot_cache.cc
+  DEPS base)
+tundish_library(snapshot_follower SOURCES follower.cc DEPS snapshot client)

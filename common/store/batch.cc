@@ -21,11 +21,13 @@ int64_t SizeOf(const Value& value) {
 absl::Status RemoveDraft(Database& database, int64_t batch, int64_t touched_by_ms) {
   return database.Write([&](Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(const auto drafts,
-                     transaction.QueryTexts("DELETE FROM drafts WHERE batch = $1 AND touched_ms <= $2 RETURNING table_names",
-                                            {batch, touched_by_ms}));
+                     transaction.QueryTexts(
+                         "DELETE FROM drafts WHERE batch = $1 AND touched_ms <= $2 RETURNING table_names",
+                         {batch, touched_by_ms}));
     for (const std::string& tables : drafts) {
       for (const std::string_view table : absl::StrSplit(tables, ',', absl::SkipEmpty())) {
-        RETURN_IF_ERROR(transaction.Execute(absl::StrCat("DELETE FROM ", table, " WHERE batch = $1"), {batch}));
+        RETURN_IF_ERROR(
+            transaction.Execute(absl::StrCat("DELETE FROM ", table, " WHERE batch = $1"), {batch}));
       }
     }
     return absl::OkStatus();
@@ -54,7 +56,8 @@ absl::Status Batch::Add(const TableColumns& into, Values row) {
 
   RETURN_IF_ERROR(database_.Write([&](Transaction& transaction) -> absl::Status {
     RETURN_IF_ERROR(WritePending(transaction));
-    return transaction.Execute("INSERT INTO drafts VALUES ($1, $2, $3)", {id_, absl::StrJoin(tables_, ","), NowMs()});
+    return transaction.Execute("INSERT INTO drafts VALUES ($1, $2, $3)",
+                               {id_, absl::StrJoin(tables_, ","), NowMs()});
   }));
   has_chunks_ = true;
   // The last run keeps its memory for the next chunk.
@@ -72,8 +75,10 @@ absl::StatusOr<int64_t> Batch::Publish(Transaction& transaction) {
 // Leaves the batch out of `drafts`, which is what being published means.
 absl::Status Batch::WritePending(Transaction& transaction) {
   if (has_chunks_) {
-    ASSIGN_OR_RETURN(const auto draft, transaction.QueryInt("DELETE FROM drafts WHERE batch = $1 RETURNING batch", {id_}));
-    if (!draft) return absl::AbortedError("the write paused for so long that its first part was swept; try again");
+    ASSIGN_OR_RETURN(const auto draft,
+                     transaction.QueryInt("DELETE FROM drafts WHERE batch = $1 RETURNING batch", {id_}));
+    if (!draft)
+      return absl::AbortedError("the write paused for so long that its first part was swept; try again");
   } else {
     ASSIGN_OR_RETURN(id_, transaction.NextId("batches"));
   }
@@ -89,10 +94,11 @@ absl::Status SweepBatches(Database& database, absl::Duration idle) {
   const int64_t touched_by_ms = NowMs() - absl::ToInt64Milliseconds(idle);
   std::vector<int64_t> batches;
   RETURN_IF_ERROR(database.Read([&](Transaction& transaction) {
-    return transaction.Query("SELECT batch FROM drafts WHERE touched_ms <= $1", {touched_by_ms}, [&](const Row& row) {
-      batches.push_back(row.Int(0));
-      return absl::OkStatus();
-    });
+    return transaction.Query("SELECT batch FROM drafts WHERE touched_ms <= $1", {touched_by_ms},
+                             [&](const Row& row) {
+                               batches.push_back(row.Int(0));
+                               return absl::OkStatus();
+                             });
   }));
   for (const int64_t batch : batches) RETURN_IF_ERROR(RemoveDraft(database, batch, touched_by_ms));
   return absl::OkStatus();

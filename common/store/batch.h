@@ -10,9 +10,9 @@
 
 namespace tundish::store {
 
-// A write too large for one short transaction. Its rows go in as chunks, under a batch number that nothing refers
-// to until one last transaction publishes it. A batch that is small enough is written wholly in that transaction.
-// The tables' first column is `batch`, which Batch fills in.
+// A write too large for one short transaction. Its rows go in as chunks, under a batch number that nothing
+// refers to until one last transaction publishes it. A batch that is small enough is written wholly in that
+// transaction. The tables' first column is `batch`, which Batch fills in.
 class Batch {
  public:
   explicit Batch(Database& database) : database_(database) {}
@@ -20,7 +20,8 @@ class Batch {
   // Removes the chunks of a batch that was not published.
   ~Batch();
 
-  // Adds a row, without its batch number. Text and bytes, and `into`, must stay valid until Publish has returned.
+  // Adds a row, without its batch number. Text and bytes, and `into`, must stay valid until Publish has
+  // returned.
   absl::Status Add(const TableColumns& into, Values row);
 
   // Writes the remaining rows and returns the batch number, for the caller to store in the same transaction.

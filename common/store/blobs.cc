@@ -19,8 +19,8 @@ absl::Status AddBlob(Batch& batch, std::string_view bytes) {
 
 absl::StatusOr<std::string> ReadBlob(Transaction& transaction, int64_t batch) {
   std::string bytes;
-  RETURN_IF_ERROR(transaction.Query("SELECT data FROM blob_chunks WHERE batch = $1 ORDER BY position", {batch},
-                                    [&](const Row& row) {
+  RETURN_IF_ERROR(transaction.Query("SELECT data FROM blob_chunks WHERE batch = $1 ORDER BY position",
+                                    {batch}, [&](const Row& row) {
                                       bytes += row.Blob(0);
                                       return absl::OkStatus();
                                     }));

@@ -19,6 +19,7 @@ class Connection : public Transaction {
 };
 
 absl::StatusOr<std::unique_ptr<Connection>> ConnectToSqlite(const std::string& path);
-absl::StatusOr<std::unique_ptr<Connection>> ConnectToPostgres(const std::string& url, const std::string& schema);
+absl::StatusOr<std::unique_ptr<Connection>> ConnectToPostgres(const std::string& url,
+                                                              const std::string& schema);
 
 }  // namespace tundish::store

@@ -59,7 +59,8 @@ absl::StatusOr<int64_t> Transaction::NextId(std::string_view counter) {
 Database::Database(Connector connect) : connect_(std::move(connect)) {}
 Database::~Database() = default;
 
-absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& location, const std::string& service) {
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& location,
+                                                         const std::string& service) {
   Connector connect;
   if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
     connect = [=] { return ConnectToPostgres(location, "tundish_" + service); };
@@ -105,9 +106,13 @@ absl::Status Database::Run(bool write, absl::FunctionRef<absl::Status(Connection
   return status;
 }
 
-absl::Status Database::Read(Work work) { return Run(false, [&](Connection& connection) { return work(connection); }); }
+absl::Status Database::Read(Work work) {
+  return Run(false, [&](Connection& connection) { return work(connection); });
+}
 
-absl::Status Database::Write(Work work) { return Run(true, [&](Connection& connection) { return work(connection); }); }
+absl::Status Database::Write(Work work) {
+  return Run(true, [&](Connection& connection) { return work(connection); });
+}
 
 absl::Status Database::Migrate(std::string_view module, absl::Span<const std::string_view> scripts) {
   return Run(true, [&](Connection& connection) -> absl::Status {
@@ -120,13 +125,15 @@ absl::Status Database::Migrate(std::string_view module, absl::Span<const std::st
     if (version == latest) return absl::OkStatus();
     if (version > latest) {
       return FailedPrecondition("the store's ", module, " tables have version ", version,
-                                ", and this Tundish knows versions up to ", latest, "; run the newer Tundish that wrote them");
+                                ", and this Tundish knows versions up to ", latest,
+                                "; run the newer Tundish that wrote them");
     }
     for (const std::string_view script : scripts.subspan(version)) {
       RETURN_IF_ERROR(connection.RunScript(std::string(script)));
     }
     return connection.Execute(
-        "INSERT INTO schema_versions VALUES ($1, $2) ON CONFLICT (module) DO UPDATE SET version = $2", {module, latest});
+        "INSERT INTO schema_versions VALUES ($1, $2) ON CONFLICT (module) DO UPDATE SET version = $2",
+        {module, latest});
   });
 }
 

@@ -17,12 +17,24 @@ class Database {
  public:
   using Work = absl::FunctionRef<absl::Status(Transaction&)>;
 
-  // `location` is a postgresql:// URL, where the service gets a schema, or a folder, where it gets an SQLite file.
-  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& location, const std::string& service);
+  // `location` is a postgresql:// URL, where the service gets a schema, or a folder, where it gets an SQLite
+  // file.
+  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& location,
+                                                        const std::string& service);
   ~Database();
 
   // Runs `work` on one consistent view.
   absl::Status Read(Work work);
+
+  // The same for work that returns a StatusOr.
+  template <typename Function>
+  auto ReadValue(Function work) {
+    std::invoke_result_t<Function, Transaction&> value;
+    const absl::Status status =
+        Read([&](Transaction& transaction) { return (value = work(transaction)).status(); });
+    if (!status.ok()) value = status;
+    return value;
+  }
 
   // Runs `work`, and commits durably if it succeeds. Writes run one at a time, so keep them short: see Batch.
   absl::Status Write(Work work);

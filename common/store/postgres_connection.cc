@@ -48,22 +48,28 @@ class PostgresRow : public Row {
 // A value as PostgreSQL reads it from text; nothing for NULL.
 std::optional<std::string> AsText(const Value& value) {
   using Text = std::optional<std::string>;
-  return std::visit(absl::Overload{[](std::monostate) -> Text { return std::nullopt; },
-                                   [](std::string_view text) -> Text { return std::string(text); },
-                                   [](Bytes bytes) -> Text { return pqxx::to_string(pqxx::binary_cast(bytes.data)); },
-                                   [](auto number) -> Text { return pqxx::to_string(number); }},
-                    value);
+  return std::visit(
+      absl::Overload{[](std::monostate) -> Text { return std::nullopt; },
+                     [](std::string_view text) -> Text { return std::string(text); },
+                     [](Bytes bytes) -> Text { return pqxx::to_string(pqxx::binary_cast(bytes.data)); },
+                     [](auto number) -> Text { return pqxx::to_string(number); }},
+      value);
 }
 
 class PostgresConnection : public Connection {
  public:
-  PostgresConnection(const std::string& url, const std::string& schema) : connection_(url), session_(connection_) {
+  PostgresConnection(const std::string& url, const std::string& schema)
+      : connection_(url), session_(connection_) {
     const std::string name = connection_.quote_name(schema);
-    // Writes take turns as they do on SQLite, so that code which is right on one engine is right on the other.
-    begin_write_ = absl::StrCat("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext(",
-                                connection_.quote(schema), "))");
-    session_.exec(absl::StrCat("SET client_encoding = UTF8; SET client_min_messages = WARNING; "
-                               "SET idle_in_transaction_session_timeout = '60s'; SET search_path = ", name));
+    // Writes take turns as they do on SQLite, so that code which is right on one engine is right on the
+    // other.
+    begin_write_ =
+        absl::StrCat("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext(",
+                     connection_.quote(schema), "))");
+    session_.exec(
+        absl::StrCat("SET client_encoding = UTF8; SET client_min_messages = WARNING; "
+                     "SET idle_in_transaction_session_timeout = '60s'; SET search_path = ",
+                     name));
     if (session_.exec("SELECT current_schema()").one_field_ref().is_null()) {
       session_.exec(absl::StrCat(begin_write_, "; CREATE SCHEMA IF NOT EXISTS ", name, "; COMMIT"));
     }
@@ -75,7 +81,9 @@ class PostgresConnection : public Connection {
   absl::Status Commit() override { return Run("COMMIT"); }
   absl::Status Rollback() override { return Run("ROLLBACK"); }
 
-  absl::Status RunScript(const std::string& sql) override { return Run(absl::StrReplaceAll(sql, {{"WITHOUT ROWID", ""}})); }
+  absl::Status RunScript(const std::string& sql) override {
+    return Run(absl::StrReplaceAll(sql, {{"WITHOUT ROWID", ""}}));
+  }
 
   absl::Status Query(std::string_view sql, Values parameters, RowReader read) override {
     return Guarded([&]() -> absl::Status {
@@ -141,14 +149,16 @@ class PostgresConnection : public Connection {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Connection>> ConnectToPostgres(const std::string& url, const std::string& schema) {
+absl::StatusOr<std::unique_ptr<Connection>> ConnectToPostgres(const std::string& url,
+                                                              const std::string& schema) {
   std::unique_ptr<Connection> connection;
   const absl::Status status = Caught([&] {
     connection = std::make_unique<PostgresConnection>(url, schema);
     return absl::OkStatus();
   });
   // A URL that does not parse is quoted in the message, password and all.
-  if (!status.ok()) return absl::Status(status.code(), absl::StrReplaceAll(status.message(), {{url, "the database URL"}}));
+  if (!status.ok())
+    return absl::Status(status.code(), absl::StrReplaceAll(status.message(), {{url, "the database URL"}}));
   return connection;
 }
 

@@ -13,8 +13,9 @@ absl::StatusOr<bool> Replay(Transaction& transaction, const Call& call, google::
       {call.caller, call.request_id}, [&](const Row& row) {
         found = true;
         if (row.Text(0) == call.method && row.Text(1) == call.request_sha256) return row.Parse(2, response);
-        return absl::AlreadyExistsError(absl::StrCat("request_id ", Quoted(call.request_id), " was used for another call to ",
-                                                     row.Text(0), "; give each new request an id of its own"));
+        return absl::AlreadyExistsError(absl::StrCat("request_id ", Quoted(call.request_id),
+                                                     " was used for another call to ", row.Text(0),
+                                                     "; give each new request an id of its own"));
       }));
   return found;
 }
@@ -22,15 +23,11 @@ absl::StatusOr<bool> Replay(Transaction& transaction, const Call& call, google::
 }  // namespace
 
 absl::StatusOr<bool> Replay(Database& database, const Call& call, google::protobuf::Message& response) {
-  absl::StatusOr<bool> found;
-  RETURN_IF_ERROR(database.Read([&](Transaction& transaction) {
-    found = Replay(transaction, call, response);
-    return found.status();
-  }));
-  return found;
+  return database.ReadValue([&](Transaction& transaction) { return Replay(transaction, call, response); });
 }
 
-absl::Status WriteOnce(Database& database, const Call& call, google::protobuf::Message& response, Database::Work work) {
+absl::Status WriteOnce(Database& database, const Call& call, google::protobuf::Message& response,
+                       Database::Work work) {
   return database.Write([&](Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(const bool done, Replay(transaction, call, response));
     if (done) return absl::OkStatus();

@@ -11,8 +11,9 @@ namespace tundish::store {
 // If this request has been carried out, puts its answer in `response` and returns true.
 absl::StatusOr<bool> Replay(Database& database, const Call& call, google::protobuf::Message& response);
 
-// Runs `work`, which fills `response`, and records the request in the same transaction. If the request has been
-// carried out already, `work` does not run and `response` gets the first answer.
-absl::Status WriteOnce(Database& database, const Call& call, google::protobuf::Message& response, Database::Work work);
+// Runs `work`, which fills `response`, and records the request in the same transaction. If the request has
+// been carried out already, `work` does not run and `response` gets the first answer.
+absl::Status WriteOnce(Database& database, const Call& call, google::protobuf::Message& response,
+                       Database::Work work);
 
 }  // namespace tundish::store

@@ -20,7 +20,7 @@ absl::Status Failure(int code, std::string_view message) {
   const std::string text = absl::StrCat("SQLite: ", message);
   switch (code & 0xFF) {
     case SQLITE_BUSY:
-      return absl::AbortedError(text);
+      return absl::UnavailableError(text);
     case SQLITE_FULL:
       return absl::ResourceExhaustedError(text);
     case SQLITE_CORRUPT:
@@ -48,11 +48,13 @@ class Statement : public Row {
   absl::Status Run(Values parameters, Transaction::RowReader read) {
     const absl::Cleanup reset = [this] { sqlite3_reset(handle_.get()); };
     for (int i = 0; i < parameters.size(); ++i) {
-      if (const int code = Bind(i + 1, parameters[i]); code != SQLITE_OK) return Failure(code, sqlite3_errstr(code));
+      if (const int code = Bind(i + 1, parameters[i]); code != SQLITE_OK)
+        return Failure(code, sqlite3_errstr(code));
     }
     int code = 0;
     while ((code = sqlite3_step(handle_.get())) == SQLITE_ROW) RETURN_IF_ERROR(read(*this));
-    return code == SQLITE_DONE ? absl::OkStatus() : Failure(code, sqlite3_errmsg(sqlite3_db_handle(handle_.get())));
+    return code == SQLITE_DONE ? absl::OkStatus()
+                               : Failure(code, sqlite3_errmsg(sqlite3_db_handle(handle_.get())));
   }
 
  private:
@@ -61,12 +63,16 @@ class Statement : public Row {
     // A null pointer would bind NULL.
     const auto start = [](std::string_view text) { return text.empty() ? "" : text.data(); };
     return std::visit(
-        absl::Overload{
-            [&](std::monostate) { return sqlite3_bind_null(handle, index); },
-            [&](int64_t number) { return sqlite3_bind_int64(handle, index, number); },
-            [&](double number) { return sqlite3_bind_double(handle, index, number); },
-            [&](std::string_view text) { return sqlite3_bind_text(handle, index, start(text), text.size(), SQLITE_STATIC); },
-            [&](Bytes bytes) { return sqlite3_bind_blob(handle, index, start(bytes.data), bytes.data.size(), SQLITE_STATIC); }},
+        absl::Overload{[&](std::monostate) { return sqlite3_bind_null(handle, index); },
+                       [&](int64_t number) { return sqlite3_bind_int64(handle, index, number); },
+                       [&](double number) { return sqlite3_bind_double(handle, index, number); },
+                       [&](std::string_view text) {
+                         return sqlite3_bind_text(handle, index, start(text), text.size(), SQLITE_STATIC);
+                       },
+                       [&](Bytes bytes) {
+                         return sqlite3_bind_blob(handle, index, start(bytes.data), bytes.data.size(),
+                                                  SQLITE_STATIC);
+                       }},
         value);
   }
 
@@ -103,11 +109,13 @@ class SqliteConnection : public Connection {
   }
 
   absl::Status InsertRows(const TableColumns& into, Values values) override {
-    const std::string row = absl::StrCat("(", absl::StrJoin(std::vector<std::string>(into.width(), "?"), ","), ")");
+    const std::string row =
+        absl::StrCat("(", absl::StrJoin(std::vector<std::string>(into.width(), "?"), ","), ")");
     for (const int rows : {kRowsPerInsert, 1}) {
       // OR ROLLBACK spares SQLite a journal for each statement; any failure ends the transaction anyway.
-      const std::string sql = absl::StrCat("INSERT OR ROLLBACK INTO ", into.table, " (", into.columns, ") VALUES ",
-                                           absl::StrJoin(std::vector<std::string>(rows, row), ","));
+      const std::string sql =
+          absl::StrCat("INSERT OR ROLLBACK INTO ", into.table, " (", into.columns, ") VALUES ",
+                       absl::StrJoin(std::vector<std::string>(rows, row), ","));
       for (const size_t step = rows * into.width(); values.size() >= step; values.remove_prefix(step)) {
         RETURN_IF_ERROR(Execute(sql, values.first(step)));
       }

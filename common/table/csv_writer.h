@@ -7,7 +7,8 @@
 
 namespace tundish {
 
-// RFC 4180 text with a header line. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+// RFC 4180 text with a header line. Text that a spreadsheet would run as a formula gets an apostrophe in
+// front.
 std::string ToCsv(const Table& table);
 
 // Takes that apostrophe off again, so that an export reads back as it was.

@@ -42,7 +42,8 @@ std::optional<int> Header::Find(absl::Span<const std::string_view> any_of) const
   std::vector<std::string> keys;
   std::ranges::transform(names, std::back_inserter(keys), Key);
   for (const std::string_view name : any_of) {
-    if (const auto found = std::ranges::find(keys, Key(name)); found != keys.end()) return found - keys.begin();
+    if (const auto found = std::ranges::find(keys, Key(name)); found != keys.end())
+      return found - keys.begin();
   }
   return std::nullopt;
 }
@@ -52,7 +53,8 @@ absl::StatusOr<int> Header::Require(std::string_view name) const {
   const std::string key = Key(name);
   const auto matches = std::ranges::count(names, key, Key);
   if (matches == 1) return *Find({name});
-  if (matches > 1) return InvalidArgument(matches, " columns are called ", Quoted(name), "; give each its own name");
+  if (matches > 1)
+    return InvalidArgument(matches, " columns are called ", Quoted(name), "; give each its own name");
   return InvalidArgument("no column ", Quoted(name), "; there are: ", ListChoices(names));
 }
 

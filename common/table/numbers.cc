@@ -16,7 +16,8 @@ namespace tundish {
 namespace {
 
 bool MeansMissing(std::string_view cell) {
-  constexpr std::array kWords = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none"};
+  constexpr std::array kWords = {"",    "-",    "--",   "–",   "—",    "?",   "na",
+                                 "n/a", "#n/a", "n.a.", "nan", "null", "none"};
   return std::ranges::any_of(kWords, [&](const char* word) { return absl::EqualsIgnoreCase(cell, word); });
 }
 
@@ -24,7 +25,8 @@ bool MeansMissing(std::string_view cell) {
 bool IsGrouped(std::string_view whole, char separator) {
   const std::vector<std::string_view> groups = absl::StrSplit(whole, separator);
   return !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0' &&
-         std::all_of(groups.begin() + 1, groups.end(), [](std::string_view group) { return group.size() == 3; });
+         std::all_of(groups.begin() + 1, groups.end(),
+                     [](std::string_view group) { return group.size() == 3; });
 }
 
 // The cell's value if `mark` is its decimal mark.
@@ -39,11 +41,14 @@ std::optional<double> Parse(std::string_view cell, char mark) {
   const std::string_view separator(&grouping, 1);
   std::string text(cell);
   if (cell.find_first_not_of("0123456789.,") != std::string_view::npos) {
-    absl::StrReplaceAll({{" ", separator}, {"\u00A0", separator}, {"\u202F", separator}, {"'", separator}, {"’", separator}}, &text);
+    absl::StrReplaceAll(
+        {{" ", separator}, {"\u00A0", separator}, {"\u202F", separator}, {"'", separator}, {"’", separator}},
+        &text);
   }
   if (absl::StrContains(text, grouping)) {
     const size_t point = std::min(text.find(mark), text.size());
-    if (text.rfind(grouping) > point || !IsGrouped(std::string_view(text).substr(0, point), grouping)) return std::nullopt;
+    if (text.rfind(grouping) > point || !IsGrouped(std::string_view(text).substr(0, point), grouping))
+      return std::nullopt;
     std::erase(text, grouping);
   }
   std::ranges::replace(text, mark, '.');
@@ -60,7 +65,8 @@ struct Evidence {
   void Add(const Table& table, int column, int first_row, int end_row) {
     for (int row = first_row; row < end_row; ++row) {
       const std::string_view cell = table.Cell(row, column);
-      if (table.column(column).TypedNumber(row) || cell.find_first_of(".,") == std::string_view::npos) continue;
+      if (table.column(column).TypedNumber(row) || cell.find_first_of(".,") == std::string_view::npos)
+        continue;
       const bool by_point = Parse(cell, '.').has_value();
       if (by_point != Parse(cell, ',').has_value()) ++(by_point ? point : comma);
     }
@@ -75,7 +81,8 @@ char DecimalMark(const Table& table, int column, int first_row) {
   Evidence evidence;
   evidence.Add(table, column, first_row, table.rows());
   if (evidence.point + evidence.comma > 0) return evidence.Mark();
-  for (int c = 0; c < table.width(); ++c) evidence.Add(table, c, first_row, std::min(table.rows(), first_row + kSampleRows));
+  for (int c = 0; c < table.width(); ++c)
+    evidence.Add(table, c, first_row, std::min(table.rows(), first_row + kSampleRows));
   return evidence.comma == 0 && evidence.point == 0 ? '?' : evidence.Mark();
 }
 
@@ -90,11 +97,13 @@ absl::StatusOr<NumberColumn> ParseNumbers(const Table& table, int column, int fi
     std::optional<double> value = table.column(column).TypedNumber(row);
     if (!value && MeansMissing(cell)) continue;
     if (!value) value = Parse(cell, mark == ',' ? ',' : '.');
-    if (!table.column(column).TypedNumber(row) && (mark == 0 || (mark == '?' && absl::StrContains(cell, ',')))) {
+    if (!table.column(column).TypedNumber(row) &&
+        (mark == 0 || (mark == '?' && absl::StrContains(cell, ',')))) {
       const std::optional<double> by_comma = Parse(cell, ',');
       if (value && by_comma && *value != *by_comma) {
-        return InvalidArgument(table.Where(row), ", column ", column + 1, ": ", Quoted(cell), " could be ", *value, " or ",
-                               *by_comma, "; write the column with decimal points and no thousands separators");
+        return InvalidArgument(table.Where(row), ", column ", column + 1, ": ", Quoted(cell), " could be ",
+                               *value, " or ", *by_comma,
+                               "; write the column with decimal points and no thousands separators");
       }
       if (!value) value = by_comma;
     }

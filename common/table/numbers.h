@@ -16,8 +16,9 @@ struct NumberColumn {
   std::vector<int> unreadable_rows;
 };
 
-// Reads a column from `first_row` on. Whether "1,234" or "1.234" has a decimal mark is settled by the column's
-// other cells, then by the other columns. If nothing settles it, a point is a decimal mark and a comma an error.
+// Reads a column from `first_row` on. Whether "1,234" or "1.234" has a decimal mark is settled by the
+// column's other cells, then by the other columns. If nothing settles it, a point is a decimal mark and a
+// comma an error.
 absl::StatusOr<NumberColumn> ParseNumbers(const Table& table, int column, int first_row);
 
 }  // namespace tundish

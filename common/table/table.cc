@@ -13,7 +13,9 @@
 namespace tundish {
 namespace {
 
-int LengthOf(const common::v1::Column& column) { return std::max(column.texts_size(), column.numbers_size()); }
+int LengthOf(const common::v1::Column& column) {
+  return std::max(column.texts_size(), column.numbers_size());
+}
 
 absl::Status CheckShape(const common::v1::Table& part, int rows) {
   const auto fits = [rows](int size) { return size == 0 || size == rows; };
@@ -24,7 +26,8 @@ absl::Status CheckShape(const common::v1::Table& part, int rows) {
                              column.numbers_size(), " numbers, but the table has ", Counted(rows, "row"));
     }
   }
-  if (!fits(part.source_rows_size()) || std::ranges::any_of(part.source_rows(), [](int row) { return row < 1; })) {
+  if (!fits(part.source_rows_size()) ||
+      std::ranges::any_of(part.source_rows(), [](int row) { return row < 1; })) {
     return InvalidArgument("table.source_rows needs one number, from 1, for each of ", Counted(rows, "row"));
   }
   if (part.source().size() > kMaxNameBytes || part.source().find('\0') != std::string::npos) {
@@ -73,7 +76,8 @@ absl::StatusOr<Table> Table::Make(std::string source, std::vector<Column> column
     source_rows.resize(rows);
     std::iota(source_rows.begin(), source_rows.end(), 1);
   }
-  if (std::ranges::any_of(columns, [&](const Column& column) { return column.size() != source_rows.size(); })) {
+  if (std::ranges::any_of(columns,
+                          [&](const Column& column) { return column.size() != source_rows.size(); })) {
     return absl::InternalError("a table's columns differ in length");
   }
   Table table;
@@ -99,13 +103,14 @@ absl::Status Table::Append(const common::v1::Table& part) {
     for (const common::v1::Column& column : part.columns()) columns_.emplace_back(column.name());
   }
   if (part.columns_size() != width()) {
-    return InvalidArgument("a part of the table has ", part.columns_size(), " columns, but the first had ", width());
+    return InvalidArgument("a part of the table has ", part.columns_size(), " columns, but the first had ",
+                           width());
   }
   for (int c = 0; c < width(); ++c) {
     const common::v1::Column& column = part.columns(c);
     if (!column.name().empty() && column.name() != columns_[c].name()) {
-      return InvalidArgument("column ", c + 1, " is ", Quoted(column.name()), " in one part of the table and ",
-                             Quoted(columns_[c].name()), " in the first");
+      return InvalidArgument("column ", c + 1, " is ", Quoted(column.name()),
+                             " in one part of the table and ", Quoted(columns_[c].name()), " in the first");
     }
     for (int row = 0; row < added; ++row) {
       if (column.numbers().empty() || (!column.texts().empty() && !column.texts(row).empty())) {
@@ -165,7 +170,8 @@ std::string Table::Sha256Hex() const {
   hash.Add({reinterpret_cast<const char*>(source_rows_.data()), source_rows_.size() * sizeof(int32_t)});
   for (const Column& column : columns_) {
     hash.Add(absl::StrCat(column.name_.size(), ":", column.name_));
-    hash.Add({reinterpret_cast<const char*>(column.offsets_.data()), column.offsets_.size() * sizeof(uint32_t)});
+    hash.Add(
+        {reinterpret_cast<const char*>(column.offsets_.data()), column.offsets_.size() * sizeof(uint32_t)});
     hash.Add(column.bytes_);
   }
   return std::move(hash).Hex();

@@ -24,7 +24,9 @@ class Column {
   int64_t bytes() const { return bytes_.size(); }
 
   // A typed number reads as its shortest decimal form, and a missing cell as "".
-  std::string_view Text(int row) const { return {bytes_.data() + offsets_[row], offsets_[row + 1] - offsets_[row]}; }
+  std::string_view Text(int row) const {
+    return {bytes_.data() + offsets_[row], offsets_[row + 1] - offsets_[row]};
+  }
   std::optional<double> TypedNumber(int row) const;
 
   void AddText(std::string_view text) {
@@ -57,8 +59,10 @@ class Table {
   // Adds the next part of a stream. After a failure the table must not be used.
   absl::Status Append(const common::v1::Table& part);
 
-  // Writes rows from `begin` until `end` or about `max_bytes`, and returns the row after the last one written.
-  int ToProto(common::v1::Table& part, int begin = 0, int end = INT32_MAX, int64_t max_bytes = INT64_MAX) const;
+  // Writes rows from `begin` until `end` or about `max_bytes`, and returns the row after the last one
+  // written.
+  int ToProto(common::v1::Table& part, int begin = 0, int end = INT32_MAX,
+              int64_t max_bytes = INT64_MAX) const;
 
   // The file's name, or "table".
   std::string_view source() const { return source_.empty() ? std::string_view("table") : source_; }

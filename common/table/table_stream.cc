@@ -32,7 +32,8 @@ void SendTable(const Table& table, pb::Message& message, absl::FunctionRef<bool(
   } while (row < table.rows());
 }
 
-absl::StatusOr<Table> ReceiveTable(pb::Message& first, absl::FunctionRef<absl::StatusOr<bool>(pb::Message&)> receive) {
+absl::StatusOr<Table> ReceiveTable(pb::Message& first,
+                                   absl::FunctionRef<absl::StatusOr<bool>(pb::Message&)> receive) {
   ASSIGN_OR_RETURN(bool received, receive(first));
   if (!received) return InvalidArgument("the stream ended before its first message");
   const bool announced = TableIn(first).has_total_rows();
@@ -49,7 +50,8 @@ absl::StatusOr<Table> ReceiveTable(pb::Message& first, absl::FunctionRef<absl::S
   }
   if (table.rows() == total_rows) return table;
   if (!announced) {
-    return InvalidArgument("set table.total_rows in the first message, so that a cut-off upload can be told from a whole one");
+    return InvalidArgument(
+        "set table.total_rows in the first message, so that a cut-off upload can be told from a whole one");
   }
   return InvalidArgument("table.total_rows is ", total_rows, " but ", table.rows(), " rows arrived");
 }

@@ -1,0 +1,167 @@
+#include "common/client/client.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/time/clock.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/client_unary_call.h>
+#include <grpcpp/impl/proto_utils.h>
+#include <grpcpp/support/sync_stream.h>
+
+#include "common/base/address.h"
+#include "common/base/crypto.h"
+#include "common/base/files.h"
+#include "common/base/limits.h"
+#include "common/base/rpc_methods.h"
+#include "common/base/status.h"
+#include "common/table/table_stream.h"
+#include "grpc/health/v1/health.pb.h"
+
+namespace tundish::client {
+namespace {
+
+using grpc::internal::RpcMethod;
+using Message = google::protobuf::Message;
+
+absl::Status FromGrpc(const grpc::Status& status) {
+  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+}
+
+std::string PathOf(const Message& request) { return MethodPath(MethodTaking(*request.GetDescriptor())); }
+
+bool FitsHeader(std::string_view text) {
+  return text.size() <= 256 && std::ranges::all_of(text, absl::ascii_isgraph);
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(const Address& address,
+                                                                      const Security& security) {
+  if (security.ca_file.empty() && (address.IsLoopback() || security.mesh_tls))
+    return grpc::InsecureChannelCredentials();
+  grpc::SslCredentialsOptions tls;
+  if (!security.ca_file.empty()) {
+    ASSIGN_OR_RETURN(tls.pem_root_certs, ReadFile(security.ca_file));
+  }
+  if (!security.cert_file.empty()) {
+    ASSIGN_OR_RETURN(tls.pem_cert_chain, ReadFile(security.cert_file));
+    ASSIGN_OR_RETURN(tls.pem_private_key, ReadFile(security.key_file));
+  }
+  return grpc::SslCredentials(tls);
+}
+
+}  // namespace
+
+absl::StatusOr<Client> Client::Make(std::string process, std::string address, const Security& security) {
+  ASSIGN_OR_RETURN(const Address parsed, Address::Parse(address));
+  ASSIGN_OR_RETURN(const auto credentials, Credentials(parsed, security));
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  arguments.SetLoadBalancingPolicyName("round_robin");
+  // A proxy from the environment would see the tokens of calls that are in plain text because they stay
+  // local.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
+  Client client;
+  client.channel_ = grpc::CreateCustomChannel("dns:///" + address, credentials, arguments);
+  client.process_ = std::move(process);
+  client.address_ = std::move(address);
+  client.token_ = security.token;
+  return client;
+}
+
+absl::Status Client::Retried(const CallOptions& options, Attempt attempt) const {
+  const std::string& token = options.token ? *options.token : token_;
+  const std::string request_id = options.request_id.empty() ? RandomHex(12) : options.request_id;
+  // gRPC aborts on a header that it cannot send.
+  if (!FitsHeader(token)) return absl::UnauthenticatedError("the token has characters that no token has");
+  if (!FitsHeader(request_id)) return InvalidArgument("a request id must be printable ASCII without spaces");
+  const absl::Time deadline = absl::Now() + options.timeout;
+  std::optional<absl::Time> give_up;
+  for (absl::Duration pause = absl::Milliseconds(50);; pause = std::min(2 * pause, absl::Milliseconds(500))) {
+    grpc::ClientContext context;
+    context.set_deadline(absl::ToChronoTime(deadline));
+    if (!token.empty()) context.AddMetadata("authorization", "Bearer " + token);
+    context.AddMetadata("x-request-id", request_id);
+    bool repeatable = true;
+    absl::Status status = attempt(context, repeatable);
+    if (!absl::IsUnavailable(status)) return status;
+    if (!give_up) give_up = std::min(deadline, absl::Now() + options.retry_for);
+    if (!repeatable || absl::Now() + pause > *give_up) {
+      // Only a service that took the call sends this trailer.
+      if (context.GetServerTrailingMetadata().contains("x-request-id")) return status;
+      return absl::UnavailableError(
+          absl::StrCat("cannot reach ", process_, " at ", address_, " (", status.message(), ")"));
+    }
+    absl::SleepFor(pause);
+  }
+}
+
+absl::Status Client::Call(const Message& request, Message& response, const CallOptions& options) const {
+  const std::string path = PathOf(request);
+  return Retried(options, [&](grpc::ClientContext& context, bool&) {
+    return FromGrpc(grpc::internal::BlockingUnaryCall(
+        channel_.get(), RpcMethod(path.c_str(), RpcMethod::NORMAL_RPC), &context, request, &response));
+  });
+}
+
+absl::Status Client::Upload(const Message& request, const Table& table, Message& response,
+                            const CallOptions& options) const {
+  const std::string path = PathOf(request);
+  return Retried(options, [&](grpc::ClientContext& context, bool&) {
+    const std::unique_ptr<grpc::ClientWriter<Message>> writer(
+        grpc::internal::ClientWriterFactory<Message>::Create(
+            channel_.get(), RpcMethod(path.c_str(), RpcMethod::CLIENT_STREAMING), &context, &response));
+    const std::unique_ptr<Message> part(request.New());
+    part->CopyFrom(request);
+    SendTable(table, *part, [&](const Message& message) { return writer->Write(message); });
+    writer->WritesDone();
+    return FromGrpc(writer->Finish());
+  });
+}
+
+absl::Status Client::ReadStream(const Message& request, const CallOptions& options, Reader reader) const {
+  const std::string path = PathOf(request);
+  return Retried(options, [&](grpc::ClientContext& context, bool& repeatable) {
+    const std::unique_ptr<grpc::ClientReader<Message>> stream(
+        grpc::internal::ClientReaderFactory<Message>::Create(
+            channel_.get(), RpcMethod(path.c_str(), RpcMethod::SERVER_STREAMING), &context, request));
+    bool ended = false;
+    const absl::Status read = reader([&](Message& part) {
+      ended = !stream->Read(&part);
+      repeatable = repeatable && ended;
+      return !ended;
+    });
+    if (!ended) context.TryCancel();
+    const absl::Status finished = FromGrpc(stream->Finish());
+    return ended && !finished.ok() ? finished : read;
+  });
+}
+
+absl::Status Client::Download(const Message& request, Message& part,
+                              absl::FunctionRef<absl::Status()> received, const CallOptions& options) const {
+  return ReadStream(request, options, [&](absl::FunctionRef<bool(Message&)> read) -> absl::Status {
+    while (read(part)) RETURN_IF_ERROR(received());
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<Table> Client::DownloadTable(const Message& request, Message& first,
+                                            const CallOptions& options) const {
+  Table table;
+  RETURN_IF_ERROR(ReadStream(request, options, [&](absl::FunctionRef<bool(Message&)> read) -> absl::Status {
+    ASSIGN_OR_RETURN(table,
+                     ReceiveTable(first, [&](Message& part) -> absl::StatusOr<bool> { return read(part); }));
+    return absl::OkStatus();
+  }));
+  return table;
+}
+
+absl::Status Client::CheckHealth(absl::Duration timeout) const {
+  grpc::health::v1::HealthCheckResponse response;
+  RETURN_IF_ERROR(
+      Call(grpc::health::v1::HealthCheckRequest(), response, {.timeout = timeout, .retry_for = {}}));
+  if (response.status() == grpc::health::v1::HealthCheckResponse::SERVING) return absl::OkStatus();
+  return absl::UnavailableError(absl::StrCat(process_, " is stopping"));
+}
+
+}  // namespace tundish::client

@@ -1,0 +1,61 @@
+#include "common/snapshot/snapshot.h"
+
+#include <algorithm>
+
+#include "common/snapshot/name_index.h"
+
+namespace tundish::snapshot {
+
+int Snapshot::UndoneBy(int number) const {
+  const auto found = undone_by_.find(number);
+  return found == undone_by_.end() ? 0 : found->second;
+}
+
+const graph::v1::Entity* Snapshot::Description(EntityId entity) const {
+  const auto& described = PageOf(entity).described;
+  const auto found = described.find(entity);
+  return found == described.end() ? nullptr : &found->second->current;
+}
+
+std::string_view Snapshot::DisplayName(EntityId entity) const {
+  const graph::v1::Entity* description = Description(entity);
+  return description == nullptr || description->label().empty() ? Name(entity) : description->label();
+}
+
+std::optional<EntityId> Snapshot::FindEntity(std::string_view name) const {
+  const auto& shard = ids_by_name_[ShardOf(name)];
+  if (shard == nullptr) return std::nullopt;
+  const auto found = shard->find(name);
+  return found == shard->end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<RelationId> Snapshot::FindRelation(std::string_view name) const {
+  const auto found = relation_ids_.find(name);
+  return found == relation_ids_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const Edge* Snapshot::FindFact(EntityId head, RelationId relation, EntityId tail) const {
+  const std::span<const Edge> edges = Outgoing(head);
+  const auto found = std::ranges::lower_bound(edges, std::pair(relation, tail), {}, [](const Edge& edge) {
+    return std::pair(edge.relation, edge.other);
+  });
+  return found != edges.end() && found->relation == relation && found->other == tail ? &*found : nullptr;
+}
+
+const NameIndex& Snapshot::IndexOf(int page) const {
+  const EntityPage& entities = *entities_[page];
+  std::call_once(entities.indexed, [&] {
+    std::vector<NameIndex::Text> texts;
+    for (EntityId entity = page * kPageSize; entity < page * kPageSize + entities.names.size(); ++entity) {
+      texts.push_back({entity, Name(entity)});
+      const graph::v1::Entity* description = Description(entity);
+      if (description == nullptr) continue;
+      if (!description->label().empty()) texts.push_back({entity, description->label()});
+      for (const std::string& alias : description->aliases()) texts.push_back({entity, alias});
+    }
+    entities.index = std::make_shared<NameIndex>(std::move(texts));
+  });
+  return *entities.index;
+}
+
+}  // namespace tundish::snapshot

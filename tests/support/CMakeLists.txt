@@ -1,0 +1,10 @@
+# Tests spend their time in the libraries, so their own code is not worth optimising.
+tundish_precompiled_header(test_pch pch.h DEPS GTest::gmock absl::statusor absl::flat_hash_map absl::flat_hash_set
+                           absl::time absl::str_format absl::strings OPTIONS -O0)
+
+# Also used by the benchmarks, so it has no GoogleTest.
+tundish_library(local_servers SOURCES free_port.cc postgres.cc DEPS base)
+
+tundish_library(test_support SOURCES fixtures.cc test_server.cc DEPS base client local_servers server snapshot store table
+                PCH test_pch)
+target_compile_definitions(test_support PRIVATE TUNDISH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

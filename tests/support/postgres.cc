@@ -1,0 +1,60 @@
+#include "tests/support/postgres.h"
+
+#include <absl/strings/match.h>
+#include <unistd.h>
+
+#include "common/base/crypto.h"
+#include "common/base/status.h"
+
+namespace tundish::test {
+
+absl::StatusOr<Subprocess> Postgres::Run(std::vector<std::string> arguments) const {
+  // PostgreSQL does not run as root. In a user namespace it is another user, with no rights outside it.
+  if (geteuid() == 0)
+    arguments.insert(arguments.begin(), {"unshare", "--map-user=65534", "--map-group=65534"});
+  const std::filesystem::path log = folder_.path() / "log";
+  return Subprocess::Start(
+      {.arguments = std::move(arguments), .output = log, .errors = log, .orphan_signal = SIGQUIT});
+}
+
+absl::Status Postgres::Failure() const {
+  return absl::InternalError("PostgreSQL did not start:\n" + ReadFile(folder_.path() / "log").value_or(""));
+}
+
+absl::StatusOr<std::unique_ptr<Postgres>> Postgres::Start() {
+  ASSIGN_OR_RETURN(TemporaryFolder folder, TemporaryFolder::Make());
+  ASSIGN_OR_RETURN(FreePorts ports, FreePorts::Reserve());
+  const std::filesystem::path path = folder.path();
+  std::unique_ptr<Postgres> postgres(new Postgres(std::move(folder), std::move(ports)));
+  postgres->password_ = RandomHex(16);
+  RETURN_IF_ERROR(WritePrivateFile(path / "password", postgres->password_));
+  ASSIGN_OR_RETURN(Subprocess initdb, postgres->Run({"initdb", "-D", path / "data", "--no-sync", "-U",
+                                                     "tundish", "-A", "scram-sha-256", "--pwfile",
+                                                     path / "password", "-E", "UTF8", "--locale=C"}));
+  if (initdb.Wait(absl::Minutes(2)) != 0) return postgres->Failure();
+  RETURN_IF_ERROR(postgres->Restart());
+  return postgres;
+}
+
+std::string Postgres::url() const {
+  return absl::StrCat("postgresql://tundish:", password_, "@127.0.0.1:", ports_.first, "/postgres");
+}
+
+void Postgres::Stop() {
+  if (server_) server_->Stop(SIGINT, absl::Seconds(20));
+  server_.reset();
+}
+
+absl::Status Postgres::Restart() {
+  Stop();
+  const std::filesystem::path data = folder_.path() / "data";
+  ASSIGN_OR_RETURN(Subprocess server, Run({"postgres", "-D", data, "-h", "127.0.0.1", "-p",
+                                           absl::StrCat(ports_.first), "-k", ""}));
+  server_.emplace(std::move(server));
+  while (!absl::StrContains(ReadFile(data / "postmaster.pid").value_or(""), "\nready")) {
+    if (server_->Wait(absl::Milliseconds(10))) return Failure();
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tundish::test
