@@ -1,0 +1,149 @@
+#include "services/link_prediction/root_causes.h"
+
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
+
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/snapshot/messages.h"
+
+namespace tundish::link_prediction {
+namespace {
+
+using snapshot::EntityId;
+using snapshot::Snapshot;
+using snapshot::Support;
+using RemedyList = google::protobuf::RepeatedPtrField<v1::Remedy>;
+
+constexpr int kShownDescriptions = 20;
+constexpr int kShownRemedies = 100;
+
+bool HasFactsWhere(const Snapshot& graph, bool (*wanted)(graph::v1::RelationRole)) {
+  return std::ranges::any_of(graph.relations(), [&](const snapshot::Relation& relation) {
+    return relation.fact_count > 0 && wanted(relation.role);
+  });
+}
+
+bool IsRemedial(graph::v1::RelationRole role) {
+  return role == graph::v1::RELATION_ROLE_REMEDY || role == graph::v1::RELATION_ROLE_REMEDY_FOR;
+}
+
+// For a Step or a Remedy.
+template <typename Message>
+void FillSources(const Snapshot& graph, const Support& support, Message& out) {
+  out.set_source_count(support.source_count);
+  for (const snapshot::Edge* fact : support.facts) snapshot::AddSources(graph, *fact, *out.mutable_sources());
+}
+
+void AddRemedies(const Snapshot& graph, EntityId problem, RemedyList& out) {
+  for (const Support& remedy : snapshot::Remedies(graph, problem)) {
+    if (out.size() >= kShownRemedies) return;
+    v1::Remedy& shown = *out.Add();
+    snapshot::Fill(graph, remedy.entity, *shown.mutable_action());
+    snapshot::Fill(graph, problem, *shown.mutable_cures());
+    FillSources(graph, remedy, shown);
+  }
+}
+
+// Of every entity on the chains, once, nearest to the defect first.
+void AddRemedies(const Snapshot& graph, const snapshot::CauseChains& cause, RemedyList& out) {
+  absl::InlinedVector<EntityId, 32> done;
+  for (size_t depth = 0, longest = 1; depth < longest; ++depth) {
+    for (const snapshot::Chain& chain : cause.chains) {
+      longest = std::max(longest, chain.steps.size());
+      if (depth >= chain.steps.size() || std::ranges::count(done, chain.steps[depth].entity) > 0) continue;
+      done.push_back(chain.steps[depth].entity);
+      AddRemedies(graph, done.back(), out);
+    }
+  }
+}
+
+v1::ChainEnd ToProto(snapshot::ChainEnd end) {
+  if (end == snapshot::ChainEnd::kRoot) return v1::CHAIN_END_ROOT;
+  return end == snapshot::ChainEnd::kCycle ? v1::CHAIN_END_CYCLE : v1::CHAIN_END_HOP_LIMIT;
+}
+
+v1::Basis BasisOf(const Support& link) { return link.facts.empty() ? v1::BASIS_INFERRED : v1::BASIS_RECORDED; }
+
+v1::Cause& AddCause(const Snapshot& graph, const snapshot::CauseChains& found,
+                    v1::FindRootCausesResponse& response) {
+  const Support& direct = found.cause();
+  v1::Cause& cause = *response.add_causes();
+  cause.set_rank(response.causes_size());
+  snapshot::Fill(graph, direct.entity, *cause.mutable_entity());
+  cause.set_basis(BasisOf(direct));
+  cause.set_source_count(direct.source_count);
+  if (direct.weight) cause.set_weight(*direct.weight);
+  cause.set_more_chains(found.more);
+  for (const snapshot::Chain& chain : found.chains) {
+    v1::Chain& shown = *cause.add_chains();
+    shown.set_end(ToProto(chain.end));
+    for (const Support& link : chain.steps) {
+      v1::Step& step = *shown.add_steps();
+      snapshot::Fill(graph, link.entity, *step.mutable_cause());
+      step.set_basis(BasisOf(link));
+      if (!link.facts.empty()) step.set_relation(graph.relations()[link.facts[0]->relation].name);
+      if (link.weight) step.set_weight(*link.weight);
+      FillSources(graph, link, step);
+    }
+  }
+  if (HasFactsWhere(graph, IsRemedial)) AddRemedies(graph, found, *cause.mutable_remedies());
+  return cause;
+}
+
+void AddDescriptions(const Snapshot& graph, EntityId defect, v1::FindRootCausesResponse& response) {
+  for (const snapshot::Edge& fact : graph.Outgoing(defect)) {
+    if (response.descriptions_size() == kShownDescriptions) return;
+    if (graph.relations()[fact.relation].role == graph::v1::RELATION_ROLE_DESCRIPTION)
+      snapshot::Fill(graph, defect, fact, true, *response.add_descriptions());
+  }
+}
+
+std::string AdviceOnRoles(const Snapshot& graph) {
+  std::vector<std::string> names;
+  for (const snapshot::Relation& relation : graph.relations()) {
+    if (relation.fact_count > 0) names.push_back(relation.name);
+  }
+  return absl::StrCat("No relation of graph ", Quoted(graph.graph()),
+                      " has a cause role, so no cause is found or inferred. Give one the role cause-to-effect "
+                      "or effect-to-cause with `tundish graph role GRAPH RELATION ROLE`",
+                      names.empty() ? "" : "; the relations are: ", ListChoices(names), ".");
+}
+
+}  // namespace
+
+bool IsCausal(graph::v1::RelationRole role) {
+  return role == graph::v1::RELATION_ROLE_CAUSE_TO_EFFECT || role == graph::v1::RELATION_ROLE_EFFECT_TO_CAUSE;
+}
+
+bool HasCausalFacts(const Snapshot& graph) { return HasFactsWhere(graph, IsCausal); }
+
+void AnswerFromRecords(const Snapshot& graph, EntityId defect, std::string_view words,
+                       const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
+  response.set_graph_revision(graph.revision());
+  snapshot::Fill(graph, defect, *response.mutable_defect());
+  const std::string_view shown = graph.DisplayName(defect);
+  if (words != graph.Name(defect) && Folded(words) != Folded(shown))
+    response.add_notes(absl::StrCat(Quoted(Trimmed(words)), " was taken to mean ", Quoted(shown), "."));
+  if (!HasCausalFacts(graph)) response.add_notes(AdviceOnRoles(graph));
+
+  const snapshot::RecordedCauses recorded = snapshot::FindRecordedCauses(graph, defect, limits);
+  response.set_direct_cause_count(recorded.direct_count);
+  response.set_upstream_count(recorded.upstream_count);
+  for (const snapshot::CauseChains& cause : recorded.causes) AddCause(graph, cause, response);
+  AddRemedies(graph, defect, *response.mutable_remedies());
+  AddDescriptions(graph, defect, response);
+}
+
+void AddInferredCauses(const Snapshot& graph, EntityId defect, std::span<const InferredCause> causes,
+                       const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
+  for (const InferredCause& inferred : causes) {
+    v1::Cause& cause = AddCause(graph, snapshot::FindChainsBehind(graph, defect, {inferred.entity}, limits), response);
+    cause.set_score(inferred.score);
+    for (v1::Chain& chain : *cause.mutable_chains())
+      chain.mutable_steps(0)->set_relation(graph.relations()[inferred.relation].name);
+  }
+}
+
+}  // namespace tundish::link_prediction
