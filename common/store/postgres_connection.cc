@@ -1,4 +1,5 @@
 #include <absl/functional/overload.h>
+#include <absl/strings/str_format.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
@@ -52,7 +53,9 @@ std::optional<std::string> AsText(const Value& value) {
       absl::Overload{[](std::monostate) -> Text { return std::nullopt; },
                      [](std::string_view text) -> Text { return std::string(text); },
                      [](Bytes bytes) -> Text { return pqxx::to_string(pqxx::binary_cast(bytes.data)); },
-                     [](auto number) -> Text { return pqxx::to_string(number); }},
+                     [](int64_t number) -> Text { return absl::StrCat(number); },
+                     // libpqxx's own conversion does not link: GCC and Clang mangle its name differently.
+                     [](double number) -> Text { return absl::StrFormat("%.17g", number); }},
       value);
 }
 
