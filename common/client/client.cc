@@ -82,6 +82,7 @@ absl::Status Client::Retried(const CallOptions& options, Attempt attempt) const 
     context.set_deadline(absl::ToChronoTime(deadline));
     if (!token.empty()) context.AddMetadata("authorization", "Bearer " + token);
     context.AddMetadata("x-request-id", request_id);
+    const std::stop_callback cancel(options.stop, [&context] { context.TryCancel(); });
     bool repeatable = true;
     absl::Status status = attempt(context, repeatable);
     if (!absl::IsUnavailable(status)) return status;

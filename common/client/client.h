@@ -8,6 +8,7 @@
 
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "common/table/table.h"
@@ -38,6 +39,8 @@ struct CallOptions {
   absl::Duration retry_for = absl::Seconds(3);
   // Names the call in the service's log, and stands in for an empty request_id field. Empty: a random one.
   std::string request_id;
+  // Cancels the call, and with it the service's work.
+  std::stop_token stop;
 };
 
 // Cheap to copy and safe to share between threads.
