@@ -1,0 +1,69 @@
+import type { DescMessage, MessageJsonType } from "@bufbuild/protobuf";
+import type { AccessService } from "../../generated/tundish/common/v1/access_pb";
+import type { JobService } from "../../generated/tundish/common/v1/jobs_pb";
+import type { ModelService } from "../../generated/tundish/common/v1/models_pb";
+import type { GraphService } from "../../generated/tundish/graph/v1/graph_service_pb";
+import type { LinkPredictionService } from "../../generated/tundish/link_prediction/v1/link_prediction_pb";
+import { postFile, postJson, type Upload } from "./http";
+import type { Printed } from "./printed";
+
+type Methods = Record<string, { input: DescMessage; output: DescMessage }>;
+
+/** One service of one process, typed by its descriptor. */
+class Service<M extends Methods> {
+  constructor(
+    private readonly process: string,
+    private readonly service: string,
+  ) {}
+
+  async call<Name extends keyof M & string>(
+    method: Name,
+    request: MessageJsonType<M[Name]["input"]>,
+    signal?: AbortSignal,
+  ): Promise<Printed<M[Name]["output"]>> {
+    return (await postJson(this.path("api", method), request, signal)).json();
+  }
+
+  async upload<Name extends keyof M & string>(
+    method: Name,
+    request: MessageJsonType<M[Name]["input"]>,
+    upload: Upload,
+  ): Promise<Printed<M[Name]["output"]>> {
+    return (await postFile(this.path("upload", method), upload, request)).json();
+  }
+
+  /** Hands the answer to the browser as a CSV file. */
+  async download<Name extends keyof M & string>(
+    method: Name,
+    request: MessageJsonType<M[Name]["input"]>,
+    fileName: string,
+  ): Promise<void> {
+    const href = URL.createObjectURL(await (await postJson(this.path("download", method), request)).blob());
+    Object.assign(document.createElement("a"), { href, download: fileName }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  private path(transfer: string, method: string): string {
+    return `/${transfer}/${this.process}/${this.service}/${method.charAt(0).toUpperCase()}${method.slice(1)}`;
+  }
+}
+
+export const graphs = new Service<typeof GraphService.method>("graph", "GraphService");
+export const links = new Service<typeof LinkPredictionService.method>(
+  "link_prediction",
+  "LinkPredictionService",
+);
+
+export const accessOf = (process: string): Service<typeof AccessService.method> =>
+  new Service(process, "AccessService");
+export const jobsOf = (process: string): Service<typeof JobService.method> =>
+  new Service(process, "JobService");
+export const modelsOf = (process: string): Service<typeof ModelService.method> =>
+  new Service(process, "ModelService");
+
+/** The revision to ask for so that users see their own writes, or 0 while `graph` cannot say. */
+export const latestRevision = (graph: string, signal?: AbortSignal): Promise<number> =>
+  graphs.call("getGraph", { graph }, signal).then(
+    (answer) => answer.graph?.revision ?? 0,
+    () => 0,
+  );

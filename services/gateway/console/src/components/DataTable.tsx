@@ -1,0 +1,89 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { RowProblem } from "../api/messages";
+import { count, counted } from "../format";
+
+export interface Column<Row> {
+  header: string;
+  cell: (row: Row) => ComponentChildren;
+  kind?: "number" | "actions";
+}
+
+interface Props<Row> {
+  /** Names the table for screen readers. */
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  marked?: (row: Row) => boolean;
+}
+
+const step = 100;
+
+export function DataTable<Row>({ label, columns, rows, marked }: Props<Row>): JSX.Element {
+  const [shown, setShown] = useState(step);
+  return (
+    <div class="table">
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map(({ header, kind }) => (
+              <th scope="col" class={kind}>
+                <span class={kind === "actions" ? "unseen" : ""}>{header}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, shown).map((row) => (
+            <tr class={marked?.(row) ? "marked" : ""}>
+              {columns.map(({ cell, kind }) => (
+                <td class={kind}>{cell(row)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > shown && (
+        <button type="button" class="link" onClick={() => setShown(shown * 4)}>
+          Show more of the {count(rows.length)} rows
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function SkippedRows({ rows, total }: { rows: RowProblem[]; total: number }): JSX.Element | null {
+  if (total === 0) return null;
+  return (
+    <section>
+      <h3 class="attention-text">
+        ▲ {counted(total, "row")} left out
+        {total > rows.length && `; these are the first ${count(rows.length)}`}
+      </h3>
+      <DataTable
+        label="Rows left out"
+        rows={rows}
+        columns={[
+          { header: "Row", kind: "number", cell: (row) => row.sourceRow },
+          { header: "Reason", cell: (row) => row.reason },
+        ]}
+      />
+    </section>
+  );
+}
+
+/** Names and values. Those without a value are left out. */
+export function Details({ items }: { items: [string, ComponentChildren][] }): JSX.Element {
+  return (
+    <dl class="details">
+      {items
+        .filter(([, value]) => value !== undefined && value !== "")
+        .map(([name, value]) => (
+          <>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </>
+        ))}
+    </dl>
+  );
+}

@@ -1,0 +1,44 @@
+import type { EntityRef, RelationRole, Source } from "./api/messages";
+
+const locale = "en-GB";
+
+export const count = (value: number): string => value.toLocaleString(locale);
+
+/** "1 fact", "2 facts". */
+export const counted = (value: number, singular: string, plural = `${singular}s`): string =>
+  `${count(value)} ${value === 1 ? singular : plural}`;
+
+/** Missing is not zero. */
+export const decimal = (value: number | undefined, digits = 3): string =>
+  value === undefined ? "–" : Number(value).toFixed(digits);
+
+export const when = (time: string | undefined): string =>
+  time ? new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }) : "";
+
+export function duration(seconds: number): string {
+  return seconds < 120 ? `${seconds.toFixed(seconds < 10 ? 1 : 0)} s` : `${(seconds / 60).toFixed(0)} min`;
+}
+
+export function size(bytes: number): string {
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+export const nameOf = (entity: EntityRef | undefined): string => entity?.label || entity?.name || "";
+
+export const sourceText = (source: Source): string =>
+  source.file ? `${source.file} row ${source.row}` : `${source.author}, ${when(source.time)}`;
+
+/** "hits_at_10" as "Hits@10". */
+export const scoreName = (name: string): string =>
+  name
+    .replace(/\bmrr\b/, "MRR")
+    .replace("hits_at_", "Hits@")
+    .replaceAll("_", " ");
+
+export const roleNames = {
+  RELATION_ROLE_CAUSE_TO_EFFECT: "Head causes tail",
+  RELATION_ROLE_EFFECT_TO_CAUSE: "Head is caused by tail",
+  RELATION_ROLE_REMEDY: "Head is cured by tail",
+  RELATION_ROLE_REMEDY_FOR: "Head cures tail",
+  RELATION_ROLE_DESCRIPTION: "Describes the head",
+} satisfies Partial<Record<RelationRole, string>>;

@@ -1,0 +1,144 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useQuery } from "../../api/hooks";
+import type { EntityRef, Fact } from "../../api/messages";
+import { graphs } from "../../api/services";
+import { DataTable, Details } from "../../components/DataTable";
+import { UnknownEntity } from "../../components/EntitySearch";
+import { SelectField } from "../../components/Fields";
+import { Loaded } from "../../components/Notice";
+import { Pager, usePaging } from "../../components/Pager";
+import { Picture } from "../../components/Picture";
+import { Sources } from "../../components/Sources";
+import { counted, nameOf } from "../../format";
+import { useCanEdit } from "../../shell/caller";
+import { amend, go, linkTo, useRoute } from "../../shell/route";
+import { EntityDialog } from "./EntityDialog";
+import { DeleteFactDialog, FactDialog } from "./FactDialogs";
+import { drawFacts, EntityLink } from "./facts";
+import { useRelations } from "./Relations";
+
+// As many as the picture can show legibly.
+const pageSize = 15;
+
+export function Neighbours({ graph, words }: { graph: string; words: string }): JSX.Element {
+  const { relation = "" } = useRoute().parameters;
+  const paging = usePaging();
+  const request = { graph, entity: words, relation, pageSize, pageToken: paging.pageToken };
+  const query = useQuery([request], (signal) => graphs.call("listNeighbours", request, signal), {
+    keep: true,
+  });
+  const relations = useRelations(graph).data ?? [];
+  const canEdit = useCanEdit();
+  const [dialog, setDialog] = useState<JSX.Element>();
+  const common = { graph, onClose: () => setDialog(undefined) };
+
+  if (query.error?.status === "NOT_FOUND" && !relation) {
+    const linkFor = (entity: string): string => linkTo("explore", { graph, entity });
+    return <UnknownEntity graph={graph} words={words} error={query.error} linkFor={linkFor} />;
+  }
+  const actions = (fact: Fact): JSX.Element => (
+    <>
+      <button type="button" class="link" onClick={() => setDialog(<FactDialog {...common} fact={fact} />)}>
+        Edit
+      </button>
+      <button
+        type="button"
+        class="link"
+        onClick={() => setDialog(<DeleteFactDialog {...common} fact={fact} />)}
+      >
+        Delete
+      </button>
+    </>
+  );
+
+  return (
+    <Loaded query={query}>
+      {({ entity, facts, totalSize, nextPageToken }) => {
+        if (!entity) return null;
+        const end = (other: EntityRef | undefined): JSX.Element =>
+          other?.name === entity.name ? (
+            <span class="muted">{nameOf(other)}</span>
+          ) : (
+            <EntityLink graph={graph} entity={other} />
+          );
+        return (
+          <>
+            <section class="panel stack" aria-label="Entity">
+              <div class="panel-head">
+                <h2 class="subject">{nameOf(entity)}</h2>
+                <span class="muted">{entity.type}</span>
+                <a href={linkTo("causes", { graph, defect: entity.name })}>Its root causes</a>
+                {canEdit && (
+                  <>
+                    <button
+                      type="button"
+                      onClick={() => setDialog(<EntityDialog {...common} entity={entity} />)}
+                    >
+                      Edit entity
+                    </button>
+                    <button
+                      type="button"
+                      onClick={() => setDialog(<FactDialog {...common} tail={entity.name} />)}
+                    >
+                      Add a fact
+                    </button>
+                  </>
+                )}
+              </div>
+              <Details
+                items={[
+                  ["Name", entity.label && entity.name],
+                  ["Aliases", entity.aliases.join("; ")],
+                  ...Object.entries(entity.attributes).sort(),
+                ]}
+              />
+            </section>
+            <div class="beside">
+              <section class="panel stack">
+                <div class="panel-head">
+                  <h3>{counted(totalSize, "fact")}</h3>
+                  <span />
+                  <SelectField
+                    label="Relation to show"
+                    hideLabel
+                    value={relation}
+                    options={[
+                      ["", "All relations"],
+                      ...relations.map(({ name }): [string, string] => [name, name]),
+                    ]}
+                    onChange={(chosen) => {
+                      paging.set([""]);
+                      amend({ relation: chosen });
+                    }}
+                  />
+                </div>
+                <DataTable
+                  label="Facts"
+                  rows={facts}
+                  columns={[
+                    { header: "Head", cell: ({ head }) => end(head) },
+                    { header: "Relation", cell: (fact) => fact.relation },
+                    { header: "Tail", cell: ({ tail }) => end(tail) },
+                    { header: "Weight", kind: "number", cell: ({ weight }) => weight ?? "–" },
+                    { header: "Source", cell: (fact) => <Sources of={fact} /> },
+                    { header: "Actions", kind: "actions", cell: (fact) => canEdit && actions(fact) },
+                  ]}
+                />
+                <Pager paging={paging} next={nextPageToken} />
+              </section>
+              <figure class="panel">
+                <Picture
+                  label={`The listed facts of ${nameOf(entity)}`}
+                  drawing={drawFacts(facts, [entity], "LR")}
+                  onTap={(name) => go("explore", { graph, entity: name })}
+                />
+              </figure>
+            </div>
+            {dialog}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

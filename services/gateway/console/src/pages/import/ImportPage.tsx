@@ -1,0 +1,136 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useAction } from "../../api/hooks";
+import type { ImportReport, RelationRole } from "../../api/messages";
+import { graphs } from "../../api/services";
+import { Form, TextField } from "../../components/Fields";
+import { FilePicker, type PickedFile, usePickedFile } from "../../components/FilePicker";
+import { Empty, Failure, Loading } from "../../components/Notice";
+import { ReaderNotice, useCanEdit } from "../../shell/caller";
+import { useGraphs } from "../../shell/GraphPage";
+import { useRoute } from "../../shell/route";
+import { defaultReading, ReadingFields, requestFor } from "./Reading";
+import { ReplacesField } from "./ReplacesField";
+import { Report } from "./Report";
+
+export function ImportPage(): JSX.Element {
+  const picked = usePickedFile();
+  const [graph, setGraph] = useState(useRoute().parameters.graph ?? "");
+  return (
+    <div class="stack">
+      <div class="page-head">
+        <h1>Import</h1>
+      </div>
+      <ReaderNotice doing="Importing" />
+      <section class="panel">
+        <FilePicker label="File" picked={picked} />
+      </section>
+      {picked.readable && <Import key={picked.version} picked={picked} graph={graph} onGraph={setGraph} />}
+      {!picked.upload && (
+        <Empty title="Three kinds of file can be imported">
+          <dl class="details">
+            <dt>Facts</dt>
+            <dd>A row for each, such as “worn rolls, causes, bulging”, with or without a header.</dd>
+            <dt>A sheet</dt>
+            <dd>Columns such as defect, cause and remedy. You say which columns are linked.</dd>
+            <dt>Entities</dt>
+            <dd>A name in each row, with its label, type, aliases and other attributes.</dd>
+          </dl>
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  picked: PickedFile;
+  graph: string;
+  onGraph: (name: string) => void;
+}
+
+function Import({ picked, graph, onGraph }: Props): JSX.Element {
+  const names = useGraphs().data?.map(({ name }) => name);
+  const [reading, setReading] = useState(defaultReading);
+  const [replaces, setReplaces] = useState({ graph, revision: 0 });
+  const [roles, setRoles] = useState(new Map<string, RelationRole>());
+  const [outcome, setOutcome] = useState<{ settings: string; dry: boolean; report: ImportReport }>();
+  const action = useAction();
+  const blocked = !useCanEdit() || action.busy;
+
+  const replacesRevision = replaces.graph === graph ? replaces.revision : 0;
+  const request = { graph: graph.trim(), replacesRevision, ...requestFor(reading) };
+  const settings = JSON.stringify(request);
+  const send = (dry: boolean, chosen = roles): void =>
+    action.run(async () => {
+      if (!picked.readable) return;
+      const whole = { ...request, roles: Object.fromEntries(chosen), validateOnly: dry };
+      setOutcome({ settings, dry, report: await graphs.upload("importTable", whole, picked.readable) });
+    });
+  const setRole = (relation: string, role: RelationRole): void => {
+    const chosen = new Map(roles).set(relation, role);
+    setRoles(chosen);
+    send(true, chosen);
+  };
+
+  return (
+    <>
+      <section class="panel">
+        <Form stacked onSubmit={() => send(false)}>
+          <div class="row">
+            <TextField
+              label="Into graph"
+              placeholder="A new or existing name"
+              value={graph}
+              onChange={onGraph}
+              suggestions={names}
+              required
+            />
+            {names?.includes(request.graph) && (
+              <ReplacesField
+                graph={request.graph}
+                value={replacesRevision}
+                onChange={(revision) => setReplaces({ graph, revision })}
+              />
+            )}
+          </div>
+          <ReadingFields
+            columns={picked.preview.data?.columns ?? []}
+            value={reading}
+            onChange={(next) => {
+              setReading(next);
+              setRoles(new Map());
+              action.clear();
+            }}
+          />
+          <Failure error={action.error} />
+          {action.error?.message.includes("--") && (
+            <p class="muted">
+              On this page, the flags that the message names are the choices under “Rows hold”.
+            </p>
+          )}
+          <div class="row centred">
+            <button
+              type="button"
+              disabled={blocked}
+              onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && send(true)}
+            >
+              Check without importing
+            </button>
+            <button type="submit" class="primary" disabled={blocked}>
+              Import
+            </button>
+            {action.busy && <Loading>Reading the file…</Loading>}
+          </div>
+        </Form>
+      </section>
+      {outcome?.settings === settings && !action.error && (
+        <Report
+          graph={request.graph}
+          report={outcome.report}
+          dry={outcome.dry}
+          onRole={outcome.dry && !action.busy ? setRole : undefined}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Query, useQuery } from "../api/hooks";
+import type { Graph } from "../api/messages";
+import { graphs } from "../api/services";
+import { Form, SelectField, TextField } from "../components/Fields";
+import { Empty, Loading } from "../components/Notice";
+import { counted } from "../format";
+import { amend, go, linkTo, useRoute } from "./route";
+
+const lastGraphKey = "tundish.graph";
+
+export const useGraphs = (): Query<Graph[]> =>
+  useQuery([], async (signal) => {
+    const all: Graph[] = [];
+    let pageToken = "";
+    do {
+      const page = await graphs.call("listGraphs", { pageSize: 1000, pageToken }, signal);
+      all.push(...page.graphs);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return all;
+  });
+
+interface Props {
+  page: string;
+  title: string;
+  children: (graph: string) => ComponentChildren;
+}
+
+/** A page about one graph: the one in its link, else the one used last, else the first. */
+export function GraphPage({ page, title, children }: Props): JSX.Element {
+  const { parameters } = useRoute();
+  const { data: all, error } = useGraphs();
+  const last = localStorage.getItem(lastGraphKey) ?? "";
+  const fallback = all ? (all.find(({ name }) => name === last) ?? all[0])?.name : error && last;
+  const graph = parameters.graph || fallback || "";
+  const known = all?.find(({ name }) => name === graph);
+  const choose = (name: string): void => go(page, { graph: name, view: parameters.view });
+  const [typed, setTyped] = useState<string>();
+
+  useEffect(() => {
+    if (known) localStorage.setItem(lastGraphKey, known.name);
+    if (graph && !parameters.graph) amend({ graph });
+  }, [known, graph, parameters.graph]);
+
+  return (
+    <>
+      <div class="page-head">
+        <h1>{title}</h1>
+        {known && (
+          <span class="muted">
+            {counted(known.factCount, "fact")}, {counted(known.entityCount, "entity", "entities")}, revision{" "}
+            {known.revision}
+          </span>
+        )}
+        {all && all.length > 0 && (
+          <SelectField
+            label="Graph"
+            value={graph}
+            options={[...new Set([...all.map(({ name }) => name), graph])].map((name) => [name, name])}
+            onChange={choose}
+          />
+        )}
+        {!all && error && (
+          <Form onSubmit={() => choose(typed ?? graph)}>
+            <TextField label="Graph" value={typed ?? graph} onChange={setTyped} required />
+            <button type="submit">Open</button>
+          </Form>
+        )}
+      </div>
+      {graph ? (
+        <div key={graph} class="stack">
+          {children(graph)}
+        </div>
+      ) : error ? (
+        <Empty title="The graphs cannot be listed">
+          Type a graph's name above, or wait. ({error.message})
+        </Empty>
+      ) : all ? (
+        <Empty title="There is no graph yet">
+          <a href={linkTo("import")}>Import a file</a> of causes and effects, or run <code>tundish demo</code>{" "}
+          for an example.
+        </Empty>
+      ) : (
+        <Loading />
+      )}
+    </>
+  );
+}
