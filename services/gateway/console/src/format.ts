@@ -26,7 +26,7 @@ export function size(bytes: number): string {
 export const nameOf = (entity: EntityRef | undefined): string => entity?.label || entity?.name || "";
 
 export const sourceText = (source: Source): string =>
-  source.file ? `${source.file} row ${source.row}` : `${source.author}, ${when(source.time)}`;
+  source.file ? `${source.file} row\u00a0${source.row}` : `${source.author}, ${when(source.time)}`;
 
 /** "hits_at_10" as "Hits@10". */
 export const scoreName = (name: string): string =>
@@ -34,6 +34,21 @@ export const scoreName = (name: string): string =>
     .replace(/\bmrr\b/, "MRR")
     .replace("hits_at_", "Hits@")
     .replaceAll("_", " ");
+
+const controls: Record<string, string> = {
+  "--encoding": "“Encoding”",
+  "--delimiter": "“Delimiter”",
+  "--sheet": "“Sheet”",
+  "--columns": "“Column names”",
+  "--layout": "“Rows hold”",
+  "--link": "the link",
+  "--replace": "“Earlier import to replace”",
+  "--valid": "“Validation file”",
+};
+
+/** A service's message, naming the console's controls where it names the command line's flags. */
+export const withControls = (message: string): string =>
+  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z]+/g, (part) => controls[part] ?? part);
 
 export const roleNames = {
   RELATION_ROLE_CAUSE_TO_EFFECT: "Head causes tail",

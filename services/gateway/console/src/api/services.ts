@@ -62,8 +62,10 @@ export const modelsOf = (process: string): Service<typeof ModelService.method> =
   new Service(process, "ModelService");
 
 /** The revision to ask for so that users see their own writes, or 0 while `graph` cannot say. */
-export const latestRevision = (graph: string, signal?: AbortSignal): Promise<number> =>
-  graphs.call("getGraph", { graph }, signal).then(
+export function latestRevision(graph: string): Promise<number> {
+  // A service that hangs must not hold up answers that do not need it.
+  return graphs.call("getGraph", { graph }, AbortSignal.timeout(5000)).then(
     (answer) => answer.graph?.revision ?? 0,
     () => 0,
   );
+}

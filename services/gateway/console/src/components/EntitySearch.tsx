@@ -45,22 +45,28 @@ interface UnknownProps {
   linkFor: (name: string) => string;
 }
 
-/** For a NOT_FOUND answer: links to the nearest names. While `graph` is down they come from the message. */
+/** Whether a call failed because its words fit no entity, or several. */
+export const isUnresolved = (error: ApiError | undefined): error is ApiError =>
+  error?.status === "NOT_FOUND" || (error?.status === "INVALID_ARGUMENT" && choicesIn(error).length > 1);
+
+/** For such a failure: links to the nearest names. While `graph` is down they come from the message. */
 export function UnknownEntity({ graph, words, error, linkFor }: UnknownProps): JSX.Element {
   const search = useQuery([graph, words], (signal) =>
     graphs.call("searchEntities", { graph, query: words, limit: 8 }, signal),
   );
   if (search.error?.status === "NOT_FOUND")
     return <Empty title="No such graph">{search.error.message}</Empty>;
-  const nearest = search.error
-    ? choicesIn(error).map((name) => ({ name, label: "" }))
-    : search.data?.matches.map(({ entity }) => entity);
+  const several = error.status !== "NOT_FOUND";
+  const nearest =
+    search.error || several
+      ? choicesIn(error).map((name) => ({ name, label: "" }))
+      : search.data?.matches.map(({ entity }) => entity);
   return (
-    <Empty title={`“${words}” is not in this graph`}>
+    <Empty title={`“${words}” ${several ? "fits several entities" : "is not in this graph"}`}>
       {nearest?.length === 0 && "No name comes near it. Try other words."}
       {nearest && nearest.length > 0 && (
         <>
-          <p>The nearest names are:</p>
+          <p>{several ? "Choose one:" : "The nearest names are:"}</p>
           <nav class="chips" aria-label="Nearest names">
             {nearest.map((entity) => (
               <a href={linkFor(entity?.name ?? "")}>{nameOf(entity)}</a>

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Query } from "../api/hooks";
 import type { ApiError } from "../api/http";
+import { withControls } from "../format";
 
 const signs = { plain: "ⓘ", done: "✓", attention: "▲", error: "✕" };
 
@@ -20,7 +21,7 @@ export function Notice({ tone = "plain", children }: NoticeProps): JSX.Element {
 
 export function Failure({ error, retry }: { error?: ApiError; retry?: () => void }): JSX.Element | null {
   if (!error) return null;
-  if (error.status !== "UNAVAILABLE") return <Notice tone="error">{error.message}</Notice>;
+  if (error.status !== "UNAVAILABLE") return <Notice tone="error">{withControls(error.message)}</Notice>;
   return (
     <Notice tone="attention">
       <strong>A service that this needs is not answering.</strong> Try again in a moment.{" "}

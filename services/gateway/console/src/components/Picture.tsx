@@ -2,34 +2,14 @@ import cytoscape from "cytoscape";
 import dagre from "cytoscape-dagre";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { type Drawing, elementsOf } from "./drawing";
 
 cytoscape.use(dagre);
-
-export interface PictureNode {
-  name: string;
-  label: string;
-  kind?: "focus" | "root" | "inferred";
-}
-
-export interface PictureEdge {
-  from: string;
-  to: string;
-  label?: string;
-  inferred?: boolean;
-}
-
-export interface Drawing {
-  /** The way that arrows point. */
-  direction: "TB" | "BT" | "LR";
-  /** Of nodes with one name, and of equal edges, the first counts. */
-  nodes: PictureNode[];
-  edges: PictureEdge[];
-}
 
 const ink = "#1d2630";
 const line = "#6b7783";
 const amber = "#8a5200";
-const maxLabel = 90;
+const margin = 20;
 
 const style: cytoscape.StylesheetJson = [
   {
@@ -82,44 +62,39 @@ const style: cytoscape.StylesheetJson = [
     selector: "edge.inferred",
     style: { "line-style": "dashed", "line-color": amber, "target-arrow-color": amber },
   },
+  {
+    selector: "edge.in, edge.out",
+    style: {
+      label: "",
+      "curve-style": "taxi",
+      "taxi-direction": "rightward",
+      "taxi-turn-min-distance": 1,
+      "edge-distances": "intersection",
+    },
+  },
+  {
+    selector: "edge.in",
+    style: {
+      "taxi-turn": "-20px",
+      "source-label": "data(label)",
+      "source-text-offset": (edge: cytoscape.EdgeSingular) => edge.data("offset"),
+    },
+  },
+  {
+    selector: "edge.out",
+    style: {
+      "taxi-turn": "20px",
+      "target-label": "data(label)",
+      "target-text-offset": (edge: cytoscape.EdgeSingular) => edge.data("offset"),
+    },
+  },
+  { selector: "edge.both", style: { "source-arrow-shape": "triangle", "source-arrow-color": line } },
 ];
 
-const ruler = document.createElement("canvas").getContext("2d");
-
-/** Breaks a label between words, also in scripts without spaces, and sizes its box to fit. */
-function box(text: string, maxWidth: number): { label: string; width: number; height: number } {
-  if (ruler) ruler.font = "13px system-ui, sans-serif";
-  const widthOf = (part: string): number => ruler?.measureText(part.trim()).width ?? 0;
-  const letters = [...text.replace(/\s+/g, " ")];
-  const shown = letters.slice(0, maxLabel).join("") + (letters.length > maxLabel ? "…" : "");
-  const lines = [""];
-  for (const { segment, isWordLike } of new Intl.Segmenter("en", { granularity: "word" }).segment(shown)) {
-    const last = lines.at(-1) ?? "";
-    if (isWordLike && last && widthOf(last + segment) > maxWidth) lines.push(segment);
-    else lines[lines.length - 1] = last + segment;
-  }
-  return {
-    label: lines.map((part) => part.trim()).join("\n"),
-    width: Math.max(...lines.map(widthOf)) + 22,
-    height: lines.length * 16 + 14,
-  };
-}
-
-function elementsOf({ nodes, edges, direction }: Drawing): cytoscape.ElementDefinition[] {
-  // Ids are numbers, so that no name is ever read as a selector.
-  const ids = new Map<string, string>();
-  const elements = new Map<string, cytoscape.ElementDefinition>();
-  for (const { name, label, kind } of nodes) {
-    if (ids.has(name)) continue;
-    const id = String(ids.size);
-    ids.set(name, id);
-    elements.set(id, { data: { id, name, ...box(label, direction === "LR" ? 210 : 170) }, classes: kind });
-  }
-  for (const { from, to, label = "", inferred } of edges) {
-    const data = { source: ids.get(from), target: ids.get(to), label };
-    elements.set(JSON.stringify(data), { data, classes: inferred ? "inferred" : "" });
-  }
-  return [...elements.values()];
+function layoutFor({ shape, edges }: Drawing): cytoscape.LayoutOptions | dagre.DagreLayoutOptions {
+  if (shape === "star") return { name: "preset" };
+  const labelled = edges.some(({ label }) => label);
+  return { name: "dagre", rankDir: shape === "up" ? "BT" : "TB", nodeSep: 18, rankSep: labelled ? 44 : 26 };
 }
 
 interface Props {
@@ -137,40 +112,45 @@ export function Picture({ label, drawing, onTap }: Props): JSX.Element {
   const content = JSON.stringify(drawing);
 
   const fit = (): void => {
-    view.current?.resize().maxZoom(1.1).fit(undefined, 20).maxZoom(3);
+    const cy = view.current;
+    if (!cy || !container.current) return;
+    // As tall as the drawing is when it fills the width, within the style sheet's bounds.
+    const { w, h } = cy.elements().boundingBox();
+    const scale = Math.min(1, (container.current.clientWidth - 2 * margin) / w);
+    container.current.style.height = `${Math.ceil(h * scale) + 2 * margin}px`;
+    cy.resize().maxZoom(1).fit(undefined, margin).maxZoom(3).userPanningEnabled(false);
   };
   const zoom = (factor: number): void => {
     const cy = view.current;
-    cy?.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+    cy?.userPanningEnabled(true).zoom({
+      level: cy.zoom() * factor,
+      renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 },
+    });
   };
 
   // An equal drawing keeps the user's pan and zoom.
   useEffect(() => {
     if (!container.current) return;
-    const across = drawing.direction === "LR";
-    const labelled = drawing.edges.some((edge) => edge.label);
-    const layout: dagre.DagreLayoutOptions = {
-      name: "dagre",
-      rankDir: drawing.direction,
-      nodeSep: across ? 10 : 18,
-      rankSep: across ? 130 : labelled ? 44 : 28,
-    };
     const cy = cytoscape({
       container: container.current,
       elements: elementsOf(drawing),
       style,
-      layout,
-      // The wheel scrolls the page; the buttons zoom.
+      layout: layoutFor(drawing),
+      // The wheel scrolls the page, and so does a finger until the buttons have zoomed.
+      autoungrabify: true,
+      pixelRatio: Math.max(2, devicePixelRatio),
       userZoomingEnabled: false,
       boxSelectionEnabled: false,
       autounselectify: true,
     });
     cy.on("tap", "node", (event) => tap.current?.(event.target.data("name")));
     view.current = cy;
-    const resizes = new ResizeObserver(fit);
+    const resizes = new ResizeObserver(() => requestAnimationFrame(fit));
     resizes.observe(container.current);
+    fit();
     return () => {
       resizes.disconnect();
+      view.current = null;
       cy.destroy();
     };
   }, [content]);

@@ -5,6 +5,7 @@ import { Empty, Notice } from "../../components/Notice";
 import { Picture } from "../../components/Picture";
 import { count, counted, nameOf } from "../../format";
 import { amend, go, linkTo, useRoute } from "../../shell/route";
+import { useNarrowScreen } from "../../shell/screen";
 import { CauseItem, Remedies } from "./CauseItem";
 import { chainsDrawing, overviewDrawing } from "./drawings";
 
@@ -21,6 +22,9 @@ export function Answer({ graph, answer }: Props): JSX.Element {
   const recorded = answer.causes.filter(({ basis }) => basis === "BASIS_RECORDED");
   const inferred = answer.causes.filter(({ basis }) => basis !== "BASIS_RECORDED");
   const exploreLink = linkTo("explore", { graph, entity: answer.defect?.name });
+  const picture = <CausesPicture graph={graph} answer={answer} open={open} />;
+  // In one column, the picture goes where the user has just tapped.
+  const inList = useNarrowScreen() && open !== undefined;
   const list = (label: string, causes: Cause[]): JSX.Element => (
     <ol class="causes" aria-label={label}>
       {causes.map((cause) => (
@@ -30,6 +34,7 @@ export function Answer({ graph, answer }: Props): JSX.Element {
           defect={nameOf(answer.defect)}
           cause={cause}
           open={cause === open}
+          picture={inList && picture}
           onToggle={() => amend({ rank: cause === open ? overview : String(cause.rank) })}
         />
       ))}
@@ -89,7 +94,7 @@ export function Answer({ graph, answer }: Props): JSX.Element {
               <Notice>{note}</Notice>
             ))}
           </div>
-          <CausesPicture graph={graph} answer={answer} open={open} />
+          {!inList && picture}
         </div>
       )}
     </>

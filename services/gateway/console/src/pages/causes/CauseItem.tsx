@@ -1,5 +1,5 @@
-import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Cause, Chain, Remedy } from "../../api/messages";
 import { DataTable } from "../../components/DataTable";
 import { Sources } from "../../components/Sources";
@@ -20,15 +20,21 @@ interface Props {
   defect: string;
   cause: Cause;
   open: boolean;
+  picture: ComponentChildren;
   onToggle: () => void;
 }
 
-export function CauseItem({ graph, defect, cause, open, onToggle }: Props): JSX.Element {
+export function CauseItem({ graph, defect, cause, open, picture, onToggle }: Props): JSX.Element {
+  const item = useRef<HTMLLIElement>(null);
+  // Closing the cause above moves this one, perhaps off the top of the screen.
+  useLayoutEffect(() => {
+    if (open && (item.current?.getBoundingClientRect().top ?? 0) < 0) item.current?.scrollIntoView();
+  }, [open]);
   const inferred = cause.basis === "BASIS_INFERRED";
   const behind = cause.chains[0]?.steps.slice(1).map((step) => nameOf(step.cause)) ?? [];
   const weight = cause.weight === undefined ? "" : `, weight ${cause.weight}`;
   return (
-    <li class={`cause ${inferred ? "inferred" : ""} ${open ? "open" : ""}`}>
+    <li ref={item} class={`cause ${inferred ? "inferred" : ""} ${open ? "open" : ""}`}>
       <button type="button" class="cause-head" aria-expanded={open} onClick={onToggle}>
         <span class="rank">{cause.rank}</span>
         <span class="cause-name">
@@ -42,6 +48,7 @@ export function CauseItem({ graph, defect, cause, open, onToggle }: Props): JSX.
       </button>
       {open && (
         <div class="cause-body stack">
+          {picture}
           <section>
             <h3>Chains, back to the root</h3>
             {cause.chains.map((chain) => (

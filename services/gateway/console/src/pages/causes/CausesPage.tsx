@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useQuery } from "../../api/hooks";
 import { graphs, latestRevision, links } from "../../api/services";
-import { EntitySearch, UnknownEntity } from "../../components/EntitySearch";
+import { EntitySearch, isUnresolved, UnknownEntity } from "../../components/EntitySearch";
 import { Empty, Loaded, Notice } from "../../components/Notice";
 import { nameOf } from "../../format";
 import { GraphPage } from "../../shell/GraphPage";
@@ -34,12 +34,12 @@ function Causes({ graph, defect }: { graph: string; defect: string }): JSX.Eleme
   const query = useQuery(
     [request],
     async (signal) => {
-      const minRevision = await latestRevision(graph, signal);
+      const minRevision = await latestRevision(graph);
       return { minRevision, answer: await links.call("findRootCauses", { ...request, minRevision }, signal) };
     },
     { keep: true },
   );
-  if (query.error?.status === "NOT_FOUND") {
+  if (isUnresolved(query.error)) {
     const linkFor = (name: string): string => linkTo("causes", { graph, defect: name });
     return <UnknownEntity graph={graph} words={defect} error={query.error} linkFor={linkFor} />;
   }

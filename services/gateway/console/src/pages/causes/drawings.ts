@@ -1,13 +1,13 @@
 import type { Cause, Chain, RootCauses } from "../../api/messages";
-import type { Drawing } from "../../components/Picture";
+import type { Drawing } from "../../components/drawing";
 import { nameOf } from "../../format";
 
 const maxDirectCauses = 16;
 
-function drawChains({ defect }: RootCauses, chains: Chain[], direction: Drawing["direction"]): Drawing {
+function drawChains({ defect }: RootCauses, chains: Chain[], shape: Drawing["shape"]): Drawing {
   const focus = defect?.name ?? "";
   const drawing: Drawing = {
-    direction,
+    shape,
     nodes: [{ name: focus, label: nameOf(defect), kind: "focus" }],
     edges: [],
   };
@@ -30,7 +30,7 @@ function drawChains({ defect }: RootCauses, chains: Chain[], direction: Drawing[
 }
 
 export const chainsDrawing = (answer: RootCauses, cause: Cause): Drawing =>
-  drawChains(answer, cause.chains, "BT");
+  drawChains(answer, cause.chains, "up");
 
 /** The first step of each of the best causes, numbered by rank. */
 export function overviewDrawing(answer: RootCauses): Drawing {
@@ -44,5 +44,5 @@ export function overviewDrawing(answer: RootCauses): Drawing {
       end: steps.length === 1 && chains[0] ? chains[0].end : "CHAIN_END_HOP_LIMIT",
     };
   });
-  return drawChains(answer, firstSteps, "LR");
+  return drawChains(answer, firstSteps, "star");
 }

@@ -4,7 +4,7 @@ import { useQuery } from "../../api/hooks";
 import type { EntityRef, Fact } from "../../api/messages";
 import { graphs } from "../../api/services";
 import { DataTable, Details } from "../../components/DataTable";
-import { UnknownEntity } from "../../components/EntitySearch";
+import { isUnresolved, UnknownEntity } from "../../components/EntitySearch";
 import { SelectField } from "../../components/Fields";
 import { Loaded } from "../../components/Notice";
 import { Pager, usePaging } from "../../components/Pager";
@@ -19,7 +19,7 @@ import { drawFacts, EntityLink } from "./facts";
 import { useRelations } from "./Relations";
 
 // As many as the picture can show legibly.
-const pageSize = 15;
+const pageSize = 24;
 
 export function Neighbours({ graph, words }: { graph: string; words: string }): JSX.Element {
   const { relation = "" } = useRoute().parameters;
@@ -33,7 +33,7 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
   const [dialog, setDialog] = useState<JSX.Element>();
   const common = { graph, onClose: () => setDialog(undefined) };
 
-  if (query.error?.status === "NOT_FOUND" && !relation) {
+  if (isUnresolved(query.error) && !relation) {
     const linkFor = (entity: string): string => linkTo("explore", { graph, entity });
     return <UnknownEntity graph={graph} words={words} error={query.error} linkFor={linkFor} />;
   }
@@ -130,7 +130,7 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
               <figure class="panel">
                 <Picture
                   label={`The listed facts of ${nameOf(entity)}`}
-                  drawing={drawFacts(facts, [entity], "LR")}
+                  drawing={drawFacts(facts, [entity], "star")}
                   onTap={(name) => go("explore", { graph, entity: name })}
                 />
               </figure>

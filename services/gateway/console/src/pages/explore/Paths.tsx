@@ -86,7 +86,7 @@ function Found({ graph, start, end }: Ends): JSX.Element {
             <figure class="panel">
               <Picture
                 label="The listed paths"
-                drawing={drawFacts(facts, [first.entities[0], first.entities.at(-1)], "TB")}
+                drawing={drawFacts(facts, [first.entities[0], first.entities.at(-1)], "down")}
                 onTap={(entity) => go("explore", { graph, entity })}
               />
             </figure>

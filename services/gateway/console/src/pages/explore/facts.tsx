@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { EntityRef, Fact, Triple } from "../../api/messages";
-import type { Drawing } from "../../components/Picture";
+import type { Drawing } from "../../components/drawing";
 import { nameOf } from "../../format";
 import { linkTo } from "../../shell/route";
 
@@ -10,13 +10,9 @@ export const tripleOf = ({ head, relation, tail }: Fact): Triple => ({
   tail: tail?.name ?? "",
 });
 
-export function drawFacts(
-  facts: Fact[],
-  focus: (EntityRef | undefined)[],
-  direction: Drawing["direction"],
-): Drawing {
+export function drawFacts(facts: Fact[], focus: (EntityRef | undefined)[], shape: Drawing["shape"]): Drawing {
   return {
-    direction,
+    shape,
     nodes: [...focus, ...facts.flatMap(({ head, tail }) => [head, tail])].map((entity, index) => ({
       name: entity?.name ?? "",
       label: nameOf(entity),

@@ -5,11 +5,11 @@ import type { ImportReport, RelationRole } from "../../api/messages";
 import { graphs } from "../../api/services";
 import { Form, TextField } from "../../components/Fields";
 import { FilePicker, type PickedFile, usePickedFile } from "../../components/FilePicker";
-import { Empty, Failure, Loading } from "../../components/Notice";
+import { Empty, Failure, Loading, Notice } from "../../components/Notice";
 import { ReaderNotice, useCanEdit } from "../../shell/caller";
 import { useGraphs } from "../../shell/GraphPage";
 import { useRoute } from "../../shell/route";
-import { defaultReading, ReadingFields, requestFor } from "./Reading";
+import { defaultReading, linksProposedIn, type Reading, ReadingFields, requestFor } from "./Reading";
 import { ReplacesField } from "./ReplacesField";
 import { Report } from "./Report";
 
@@ -66,6 +66,13 @@ function Import({ picked, graph, onGraph }: Props): JSX.Element {
       const whole = { ...request, roles: Object.fromEntries(chosen), validateOnly: dry };
       setOutcome({ settings, dry, report: await graphs.upload("importTable", whole, picked.readable) });
     });
+  const columns = picked.preview.data?.columns ?? [];
+  const proposed = linksProposedIn(action.error, columns);
+  const changeReading = (next: Reading): void => {
+    setReading(next);
+    setRoles(new Map());
+    action.clear();
+  };
   const setRole = (relation: string, role: RelationRole): void => {
     const chosen = new Map(roles).set(relation, role);
     setRoles(chosen);
@@ -93,20 +100,26 @@ function Import({ picked, graph, onGraph }: Props): JSX.Element {
               />
             )}
           </div>
-          <ReadingFields
-            columns={picked.preview.data?.columns ?? []}
-            value={reading}
-            onChange={(next) => {
-              setReading(next);
-              setRoles(new Map());
-              action.clear();
-            }}
-          />
-          <Failure error={action.error} />
-          {action.error?.message.includes("--") && (
-            <p class="muted">
-              On this page, the flags that the message names are the choices under “Rows hold”.
-            </p>
+          <ReadingFields columns={columns} value={reading} onChange={changeReading} />
+          {proposed.length === 0 ? (
+            <Failure error={action.error} />
+          ) : (
+            <Notice tone="attention">
+              <p>
+                This looks like a sheet, so its columns need linking:{" "}
+                {proposed
+                  .map((link) => `${link.headColumn} → ${link.relation} → ${link.tailColumn}`)
+                  .join("; ")}
+                . If it is not one, say what its rows hold.
+              </p>
+              <button
+                type="button"
+                class="link"
+                onClick={() => changeReading({ ...reading, layout: "LAYOUT_LINKS", links: proposed })}
+              >
+                Use these links
+              </button>
+            </Notice>
           )}
           <div class="row centred">
             <button

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import type { ApiError } from "../../api/http";
 import type { Layout, Link } from "../../api/messages";
 import { SelectField, TextField } from "../../components/Fields";
 
@@ -32,6 +33,13 @@ export function requestFor(reading: Reading): { layout: Layout; links: Link[]; c
     links: layout === "LAYOUT_LINKS" ? links : [],
     columns: columnNames.trim() ? columnNames.split(",").map((name) => name.trim()) : [],
   };
+}
+
+/** The links that the service proposes when it cannot tell how to read a sheet with these columns. */
+export function linksProposedIn(error: ApiError | undefined, columns: string[]): Link[] {
+  return [...(error?.message.matchAll(/--link "([^",]+),([^",]+),([^",]+)"/g) ?? [])]
+    .map(([, headColumn = "", relation = "", tailColumn = ""]) => ({ headColumn, relation, tailColumn }))
+    .filter(({ headColumn, tailColumn }) => columns.includes(headColumn) && columns.includes(tailColumn));
 }
 
 interface Props {

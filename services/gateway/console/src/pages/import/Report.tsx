@@ -4,7 +4,7 @@ import type { ImportReport, RelationRole } from "../../api/messages";
 import { DataTable, SkippedRows } from "../../components/DataTable";
 import { Notice } from "../../components/Notice";
 import { RelationTable } from "../../components/RelationTable";
-import { count } from "../../format";
+import { count, withControls } from "../../format";
 import { linkTo } from "../../shell/route";
 
 interface Props {
@@ -44,7 +44,7 @@ export function Report({ graph, report, dry, onRole }: Props): JSX.Element {
         </Notice>
       )}
       {report.notes.map((note) => (
-        <Notice tone="attention">{note}</Notice>
+        <Notice tone="attention">{withControls(note)}</Notice>
       ))}
       <dl class="figures">
         {figures.map(([name, value]) => (
