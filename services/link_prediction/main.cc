@@ -2,19 +2,22 @@
 #include "common/jobs/dispatcher.h"
 #include "common/jobs/job_service.h"
 #include "common/model_registry/model_service.h"
+#include "services/link_prediction/link_jobs.h"
 #include "services/link_prediction/link_prediction_service.h"
 
 namespace tundish::link_prediction {
+namespace {
 
-static absl::Status Run(server::Process& process) {
+absl::Status Run(server::Process& process) {
   ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
   ASSIGN_OR_RETURN(const auto job_store, jobs::JobStore::Open(*database, process.name()));
   ASSIGN_OR_RETURN(const auto registry, model_registry::Registry::Open(*database, process.name()));
   ASSIGN_OR_RETURN(const auto graph, process.Connect("graph"));
   snapshot::Follower graphs(graph);
-  model_registry::LiveModels models(registry, nullptr);
+  model_registry::LiveModels models(registry, LoadLinkModel);
+  if (jobs::IsWorker()) return jobs::Work(job_store, LinkJobRunners(graphs, models));
 
-  LinkPredictionService service(graphs);
+  LinkPredictionService service(graphs, models, job_store);
   jobs::JobService job_service(job_store);
   model_registry::ModelService model_service(models);
   server::Handlers handlers;
@@ -22,13 +25,17 @@ static absl::Status Run(server::Process& process) {
   job_service.Mount(handlers);
   model_service.Mount(handlers);
   const Periodic following(absl::Seconds(1), [&] { graphs.Poll(); });
+  const jobs::Dispatcher dispatcher(job_store, jobs::DispatcherOptions::Of(process), process.metrics());
   return process.Serve(std::move(handlers));
 }
 
+}  // namespace
 }  // namespace tundish::link_prediction
 
 int main(int argc, char** argv) {
-  return tundish::server::Process::Main(
-      {.name = "link_prediction", .description = "Root causes and missing links", .calls = {"graph"}, .runs_jobs = true},
-      argc, argv, tundish::link_prediction::Run);
+  return tundish::server::Process::Main({.name = "link_prediction",
+                                         .description = "Finds root causes and missing links.",
+                                         .calls = {"graph"},
+                                         .runs_jobs = true},
+                                        argc, argv, tundish::link_prediction::Run);
 }

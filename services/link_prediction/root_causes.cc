@@ -7,6 +7,7 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/snapshot/messages.h"
+#include "services/link_prediction/roles.h"
 
 namespace tundish::link_prediction {
 namespace {
@@ -18,16 +19,6 @@ using RemedyList = google::protobuf::RepeatedPtrField<v1::Remedy>;
 
 constexpr int kShownDescriptions = 20;
 constexpr int kShownRemedies = 100;
-
-bool HasFactsWhere(const Snapshot& graph, bool (*wanted)(graph::v1::RelationRole)) {
-  return std::ranges::any_of(graph.relations(), [&](const snapshot::Relation& relation) {
-    return relation.fact_count > 0 && wanted(relation.role);
-  });
-}
-
-bool IsRemedial(graph::v1::RelationRole role) {
-  return role == graph::v1::RELATION_ROLE_REMEDY || role == graph::v1::RELATION_ROLE_REMEDY_FOR;
-}
 
 // For a Step or a Remedy.
 template <typename Message>
@@ -64,7 +55,9 @@ v1::ChainEnd ToProto(snapshot::ChainEnd end) {
   return end == snapshot::ChainEnd::kCycle ? v1::CHAIN_END_CYCLE : v1::CHAIN_END_HOP_LIMIT;
 }
 
-v1::Basis BasisOf(const Support& link) { return link.facts.empty() ? v1::BASIS_INFERRED : v1::BASIS_RECORDED; }
+v1::Basis BasisOf(const Support& link) {
+  return link.facts.empty() ? v1::BASIS_INFERRED : v1::BASIS_RECORDED;
+}
 
 v1::Cause& AddCause(const Snapshot& graph, const snapshot::CauseChains& found,
                     v1::FindRootCausesResponse& response) {
@@ -88,7 +81,7 @@ v1::Cause& AddCause(const Snapshot& graph, const snapshot::CauseChains& found,
       FillSources(graph, link, step);
     }
   }
-  if (HasFactsWhere(graph, IsRemedial)) AddRemedies(graph, found, *cause.mutable_remedies());
+  if (HasFacts(graph, IsRemedial)) AddRemedies(graph, found, *cause.mutable_remedies());
   return cause;
 }
 
@@ -105,19 +98,14 @@ std::string AdviceOnRoles(const Snapshot& graph) {
   for (const snapshot::Relation& relation : graph.relations()) {
     if (relation.fact_count > 0) names.push_back(relation.name);
   }
-  return absl::StrCat("No relation of graph ", Quoted(graph.graph()),
-                      " has a cause role, so no cause is found or inferred. Give one the role cause-to-effect "
-                      "or effect-to-cause with `tundish graph role GRAPH RELATION ROLE`",
-                      names.empty() ? "" : "; the relations are: ", ListChoices(names), ".");
+  return absl::StrCat(
+      "No relation of graph ", Quoted(graph.graph()),
+      " has a cause role, so no cause is found or inferred. Give one the role cause-to-effect "
+      "or effect-to-cause with `tundish graph role GRAPH RELATION ROLE`",
+      names.empty() ? "" : "; the relations are: ", ListChoices(names), ".");
 }
 
 }  // namespace
-
-bool IsCausal(graph::v1::RelationRole role) {
-  return role == graph::v1::RELATION_ROLE_CAUSE_TO_EFFECT || role == graph::v1::RELATION_ROLE_EFFECT_TO_CAUSE;
-}
-
-bool HasCausalFacts(const Snapshot& graph) { return HasFactsWhere(graph, IsCausal); }
 
 void AnswerFromRecords(const Snapshot& graph, EntityId defect, std::string_view words,
                        const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
@@ -126,7 +114,7 @@ void AnswerFromRecords(const Snapshot& graph, EntityId defect, std::string_view 
   const std::string_view shown = graph.DisplayName(defect);
   if (words != graph.Name(defect) && Folded(words) != Folded(shown))
     response.add_notes(absl::StrCat(Quoted(Trimmed(words)), " was taken to mean ", Quoted(shown), "."));
-  if (!HasCausalFacts(graph)) response.add_notes(AdviceOnRoles(graph));
+  if (!HasFacts(graph, IsCausal)) response.add_notes(AdviceOnRoles(graph));
 
   const snapshot::RecordedCauses recorded = snapshot::FindRecordedCauses(graph, defect, limits);
   response.set_direct_cause_count(recorded.direct_count);
@@ -139,7 +127,8 @@ void AnswerFromRecords(const Snapshot& graph, EntityId defect, std::string_view 
 void AddInferredCauses(const Snapshot& graph, EntityId defect, std::span<const InferredCause> causes,
                        const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
   for (const InferredCause& inferred : causes) {
-    v1::Cause& cause = AddCause(graph, snapshot::FindChainsBehind(graph, defect, {inferred.entity}, limits), response);
+    v1::Cause& cause =
+        AddCause(graph, snapshot::FindChainsBehind(graph, defect, {inferred.entity}, limits), response);
     cause.set_score(inferred.score);
     for (v1::Chain& chain : *cause.mutable_chains())
       chain.mutable_steps(0)->set_relation(graph.relations()[inferred.relation].name);

@@ -5,20 +5,10 @@
 #include <string_view>
 
 #include "common/snapshot/cause_chains.h"
+#include "services/link_prediction/inferred_causes.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 
 namespace tundish::link_prediction {
-
-// A direct cause that the graph does not record.
-struct InferredCause {
-  snapshot::EntityId entity;
-  // The relation that the fact would most likely have.
-  snapshot::RelationId relation;
-  double score;
-};
-
-bool IsCausal(graph::v1::RelationRole role);
-bool HasCausalFacts(const snapshot::Snapshot& graph);
 
 // Fills in all that the graph records. `words` are what the user called the defect.
 void AnswerFromRecords(const snapshot::Snapshot& graph, snapshot::EntityId defect, std::string_view words,

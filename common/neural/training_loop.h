@@ -1,0 +1,39 @@
+// Epochs with early stopping.
+#pragma once
+
+#include <absl/status/statusor.h>
+#include <torch/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/neural/epoch_report.h"
+
+namespace tundish::neural {
+
+struct Stage {
+  std::string name;
+  // All that `run_epoch` changes.
+  std::vector<torch::Tensor> parameters;
+  int max_epochs = 1;
+  // Epochs in a row without a better validation score, after which the stage stops.
+  int patience = 3;
+  // For a stage that refines a working model: the start counts as epoch 0, and stays unless it is beaten.
+  bool may_keep_start = false;
+  // Returns the mean loss.
+  std::function<double()> run_epoch;
+  // Higher is better. Without it, all of max_epochs are run and the last one is kept.
+  std::function<absl::StatusOr<double>()> validate;
+};
+
+struct StageResult {
+  int epoch = 0;
+  std::optional<double> validation_score;
+};
+
+// Leaves the parameters as they were after the best epoch. A loss or score that is not finite is an error.
+absl::StatusOr<StageResult> RunStage(const Stage& stage, const EpochObserver& observe);
+
+}  // namespace tundish::neural

@@ -1,0 +1,85 @@
+#include "services/link_prediction/link_jobs.h"
+
+#include <absl/strings/str_format.h>
+
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "services/link_prediction/evaluation.h"
+#include "services/link_prediction/graph_data.h"
+#include "services/link_prediction/training.h"
+
+namespace tundish::link_prediction {
+namespace {
+
+void ReportEpoch(jobs::JobRun& run, const neural::EpochReport& report, double fraction) {
+  common::v1::LossPoint point;
+  point.set_stage(report.stage);
+  point.set_epoch(report.epoch);
+  point.set_loss(report.loss);
+  if (report.validation_score) point.set_validation_score(*report.validation_score);
+  run.AddLossPoint(point);
+  run.Report(fraction, absl::StrCat(report.stage, ", epoch ", report.epoch));
+}
+
+absl::Status RunTraining(const snapshot::Follower& graphs, const model_registry::Registry& registry,
+                         jobs::JobRun& run) {
+  v1::TrainLinkModelRequest spec;
+  RETURN_IF_ERROR(run.ReadSpec(spec));
+  ASSIGN_OR_RETURN(const Table valid, Table::FromProto(spec.table()));
+  ASSIGN_OR_RETURN(snapshot::SnapshotPtr graph, graphs.Pinned(spec.graph(), spec.min_revision()));
+  ASSIGN_OR_RETURN(TrainingInput input, ReadTrainingInput(*graph, valid));
+  graph.reset();
+  run.Report(0, "starting the encoder");
+  ASSIGN_OR_RETURN(
+      TrainedModel trained,
+      TrainLinkModel(std::move(input.data), {.seed = spec.seed(),
+                                             .graph_revision = spec.min_revision(),
+                                             .observe = std::bind_front(ReportEpoch, std::ref(run))}));
+  if (!input.note.empty()) trained.card.add_notes(input.note);
+  run.Report(1, "storing the model");
+  ASSIGN_OR_RETURN(const std::string bytes, SaveLinkModel(*trained.model));
+  return registry.Publish(run, spec.graph(), bytes, trained.card, !spec.no_promote());
+}
+
+absl::Status RunEvaluation(const model_registry::LiveModels& models, jobs::JobRun& run) {
+  v1::EvaluateLinkModelRequest spec;
+  RETURN_IF_ERROR(run.ReadSpec(spec));
+  ASSIGN_OR_RETURN(const Table table, Table::FromProto(spec.table()));
+  ASSIGN_OR_RETURN(const model_registry::LiveModel version, models.Load(spec.graph(), spec.version()));
+  const auto& model = version.As<LinkModel>();
+  ASSIGN_OR_RETURN(const TestSet test, ReadTestSet(model, table));
+  ASSIGN_OR_RETURN(v1::Evaluation evaluation,
+                   Evaluate(model, test, [&](double done) { run.Report(done, "ranking"); }));
+  evaluation.set_model_version(version.version);
+  const v1::RankingScores& overall = evaluation.rows(0);
+  jobs::Outcome outcome{absl::StrFormat("version %d has an MRR of %.3f on %s; the baseline has %.3f",
+                                        version.version, overall.mrr(), table.source(),
+                                        overall.baseline_mrr())};
+  outcome.result.PackFrom(evaluation);
+  return run.Finish([&](store::Transaction&) { return outcome; });
+}
+
+}  // namespace
+
+absl::StatusOr<TrainingInput> ReadTrainingInput(const snapshot::Snapshot& graph, const Table& valid) {
+  TrainingInput input;
+  ASSIGN_OR_RETURN(input.data, LinkDataOf(graph));
+  if (valid.width() == 0) return input;
+  ASSIGN_OR_RETURN(NumberedTriples file, NumberTriples(valid, input.data));
+  input.data.valid = std::move(file.triples);
+  RETURN_IF_ERROR(CheckValidation(input.data));
+  if (!file.skipped.empty()) {
+    input.note =
+        absl::StrCat("Validation left out ", Counted(file.skipped.size(), "row"), " of ", valid.source(),
+                     ", such as row ", file.skipped[0].source_row(), ": ", file.skipped[0].reason(), ".");
+  }
+  return input;
+}
+
+jobs::Runners LinkJobRunners(const snapshot::Follower& graphs, const model_registry::LiveModels& models) {
+  return {{std::string(kTrainJob),
+           [&](jobs::JobRun& run) { return RunTraining(graphs, models.registry(), run); }},
+          {std::string(kEvaluateJob), [&](jobs::JobRun& run) { return RunEvaluation(models, run); }}};
+}
+
+}  // namespace tundish::link_prediction

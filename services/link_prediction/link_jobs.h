@@ -1,0 +1,28 @@
+// Training and evaluation as jobs. A job's spec is its request, with the whole table, and with the graph
+// revision (in min_revision) or the model version that the call found.
+#pragma once
+
+#include "common/jobs/worker.h"
+#include "common/model_registry/live_models.h"
+#include "common/snapshot/follower.h"
+#include "services/link_prediction/link_data.h"
+#include "tundish/link_prediction/v1/link_prediction.pb.h"
+
+namespace tundish::link_prediction {
+
+inline constexpr std::string_view kTrainJob = "train";
+inline constexpr std::string_view kEvaluateJob = "evaluate";
+
+struct TrainingInput {
+  LinkData data;
+  // What the card should say of the validation file, or "".
+  std::string note;
+};
+
+// `valid` has no columns if none was given. The call runs this too, to refuse at once what the job would.
+absl::StatusOr<TrainingInput> ReadTrainingInput(const snapshot::Snapshot& graph, const Table& valid);
+
+// The arguments must outlive the runners.
+jobs::Runners LinkJobRunners(const snapshot::Follower& graphs, const model_registry::LiveModels& models);
+
+}  // namespace tundish::link_prediction

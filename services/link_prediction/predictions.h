@@ -1,0 +1,18 @@
+// The answer to PredictLinks.
+#pragma once
+
+#include <span>
+
+#include "common/base/call.h"
+#include "services/link_prediction/predictor.h"
+#include "services/link_prediction/triple_file.h"
+#include "tundish/link_prediction/v1/link_prediction.pb.h"
+
+namespace tundish::link_prediction {
+
+// Adds a prediction for each row: its `top` best answers, or why it has none. A row asks for the part that is
+// empty or is "?".
+absl::Status AddPredictions(const Call& call, const Predictor& predictor, std::span<const TripleRow> rows,
+                            int top, v1::PredictLinksResponse& response);
+
+}  // namespace tundish::link_prediction

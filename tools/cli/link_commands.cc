@@ -1,0 +1,259 @@
+#include <absl/strings/str_format.h>
+
+#include "common/base/enum_words.h"
+#include "common/base/text.h"
+#include "tools/cli/commands.h"
+#include "tundish/link_prediction/v1/link_prediction.pb.h"
+
+namespace tundish::cli {
+namespace {
+
+namespace v1 = link_prediction::v1;
+
+constexpr std::string_view kProcess = "link_prediction";
+
+// The answer to `causes` for a reader.
+class CauseText {
+ public:
+  explicit CauseText(const v1::FindRootCausesResponse& answer) {
+    const graph::v1::Entity& defect = answer.defect();
+    Line(defect.label().empty() ? defect.name() : defect.label(), ": ",
+         Counted(answer.direct_cause_count(), "recorded direct cause"), ", ",
+         Counted(answer.upstream_count(), "entity", "entities"), " upstream (graph revision ",
+         answer.graph_revision(), ")");
+    for (const graph::v1::Fact& fact : answer.descriptions())
+      Line("  ", fact.relation(), ": ", DisplayName(fact.tail()));
+    for (const v1::Remedy& remedy : answer.remedies())
+      Line("  remedy: ", DisplayName(remedy.action()), Sources(remedy));
+
+    const int recorded = std::ranges::count(answer.causes(), v1::BASIS_RECORDED, &v1::Cause::basis);
+    for (int i = 0; i < recorded; ++i) AddCause(answer.causes(i));
+    if (const int hidden = answer.direct_cause_count() - recorded; hidden > 0) {
+      Line();
+      Line("… and ", Counted(hidden, "more recorded cause"), "; --top ", answer.direct_cause_count(),
+           " shows all.");
+    }
+    if (recorded == answer.causes_size()) return;
+    Line();
+    Line("Inferred by model version ", answer.model_version(), ", and confirmed by no one:");
+    for (int i = recorded; i < answer.causes_size(); ++i) AddCause(answer.causes(i));
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  template <typename... Parts>
+  void Line(const Parts&... parts) {
+    absl::StrAppend(&text_, Printable(absl::StrCat(parts...)), "\n");
+  }
+
+  // Of a Step or a Remedy.
+  template <typename Sourced>
+  static std::string Sources(const Sourced& item) {
+    if (item.sources().empty()) return "";
+    const int more = item.source_count() - 1;
+    return absl::StrCat("  [", SourceText(item.sources(0)),
+                        more > 0 ? absl::StrCat(" and ", more, " more") : "", "]");
+  }
+
+  void AddCause(const v1::Cause& cause) {
+    Line();
+    Line(absl::StrFormat("%2d. ", cause.rank()), DisplayName(cause.entity()),
+         cause.has_score() ? absl::StrFormat("  [inferred, score %.2f]", cause.score())
+                           : Sources(cause.chains(0).steps(0)));
+    // As a tree: in this order, chains that start alike are neighbours, and the best comes first.
+    std::vector<const v1::Chain*> chains;
+    for (const v1::Chain& chain : cause.chains()) {
+      auto place = chains.end();
+      for (auto other = chains.begin(); other != chains.end(); ++other) {
+        if (SharedSteps(**other, chain) >= SharedSteps(**std::prev(place), chain)) place = std::next(other);
+      }
+      chains.insert(place, &chain);
+    }
+    for (size_t i = 0; i < chains.size(); ++i)
+      AddSteps(*chains[i], i == 0 ? 1 : SharedSteps(*chains[i - 1], *chains[i]));
+    if (cause.more_chains()) Line("    … and more chains");
+    for (const v1::Remedy& remedy : cause.remedies())
+      Line("    remedy for ", DisplayName(remedy.cures()), ": ", DisplayName(remedy.action()),
+           Sources(remedy));
+  }
+
+  static int SharedSteps(const v1::Chain& a, const v1::Chain& b) {
+    const auto name = [](const v1::Step& step) -> std::string_view { return step.cause().name(); };
+    return std::ranges::mismatch(a.steps(), b.steps(), {}, name, name).in1 - a.steps().begin();
+  }
+
+  void AddSteps(const v1::Chain& chain, int first) {
+    for (int i = first; i < chain.steps_size(); ++i) {
+      const bool last = i + 1 == chain.steps_size();
+      const char* end = chain.end() == v1::CHAIN_END_ROOT    ? " (root)"
+                        : chain.end() == v1::CHAIN_END_CYCLE ? " (cycle)"
+                                                             : " (goes on)";
+      Line(std::string(2 + 2 * i, ' '), "← ", DisplayName(chain.steps(i).cause()), last ? end : "",
+           Sources(chain.steps(i)));
+    }
+  }
+
+  std::string text_;
+};
+
+absl::Status RunCauses(Context& context, v1::FindRootCausesRequest& request) {
+  ASSIGN_OR_RETURN(const int revision, context.LatestRevision(request.graph()));
+  request.set_min_revision(revision);
+  v1::FindRootCausesResponse answer;
+  RETURN_IF_ERROR(context.Call(kProcess, request, answer));
+  Sheet sheet({"rank", "cause", "basis", "label", "sources", "weight", "score", "chain", "remedies"});
+  for (const v1::Cause& cause : answer.causes()) {
+    const auto chain =
+        absl::StrJoin(cause.chains(0).steps(), " ← ",
+                      [](std::string* out, const v1::Step& step) { out->append(DisplayName(step.cause())); });
+    const auto remedies = absl::StrJoin(
+        cause.remedies(), "; ",
+        [](std::string* out, const v1::Remedy& remedy) { out->append(DisplayName(remedy.action())); });
+    sheet.Add({cause.rank(), cause.entity().name(), EnumWord(cause.basis()), cause.entity().label(),
+               cause.source_count(), cause.has_weight() ? double{cause.weight()} : NAN,
+               cause.has_score() ? cause.score() : NAN, chain, remedies});
+  }
+  RETURN_IF_ERROR(context.Print(sheet, &answer, CauseText(answer).text()));
+  for (const std::string& note : answer.notes()) Tell(note);
+  return absl::OkStatus();
+}
+
+// A request that starts a job, and the file that goes with it.
+template <typename Request>
+struct JobStart {
+  Request request;
+  std::string file;
+  bool no_wait = false;
+};
+
+// Returns the job once it has succeeded, or at once with --no-wait.
+template <typename Response, typename Request>
+absl::StatusOr<common::v1::Job> RunJob(const Context& context, const JobStart<Request>& start) {
+  ASSIGN_OR_RETURN(const Table table, start.file.empty() ? Table() : context.ReadFile(start.file));
+  if (!start.file.empty() && table.rows() == 0) return InvalidArgument(start.file, " has no rows");
+  ASSIGN_OR_RETURN(const client::Client client, context.Connect(kProcess));
+  Response response;
+  RETURN_IF_ERROR(client.Upload(start.request, table, response));
+  if (start.no_wait) return response.job();
+  return WaitForJob(context, response.job());
+}
+
+template <typename Result>
+absl::StatusOr<Result> ResultOf(const common::v1::Job& job) {
+  Result result;
+  if (!job.result().UnpackTo(&result))
+    return absl::InternalError(absl::StrCat(job.name(), " has no readable result"));
+  return result;
+}
+
+absl::Status RunTrain(Context& context, JobStart<v1::TrainLinkModelRequest>& start) {
+  ASSIGN_OR_RETURN(const common::v1::Job job, RunJob<v1::TrainLinkModelResponse>(context, start));
+  if (start.no_wait) return PrintJob(context, job);
+  ASSIGN_OR_RETURN(const auto version, ResultOf<common::v1::ModelVersion>(job));
+  Tell(job.message());
+  return PrintModelCard(context, version);
+}
+
+absl::Status RunEvaluate(Context& context, JobStart<v1::EvaluateLinkModelRequest>& start) {
+  ASSIGN_OR_RETURN(const common::v1::Job job, RunJob<v1::EvaluateLinkModelResponse>(context, start));
+  if (start.no_wait) return PrintJob(context, job);
+  ASSIGN_OR_RETURN(const auto evaluation, ResultOf<v1::Evaluation>(job));
+  Sheet sheet({"subset", "queries", "mrr", "hits_at_1", "hits_at_3", "hits_at_10", "baseline_mrr"});
+  for (const v1::RankingScores& row : evaluation.rows())
+    sheet.Add({row.subset(), row.queries(), row.mrr(), row.hits_at_1(), row.hits_at_3(), row.hits_at_10(),
+               row.baseline_mrr()});
+  Tell(job.message());
+  for (const auto& problem : evaluation.skipped_rows())
+    Tell(absl::StrCat(start.file, " row ", problem.source_row(), " left out: ", problem.reason()));
+  for (const std::string& note : evaluation.notes()) Tell(note);
+  return context.Print(sheet, &evaluation);
+}
+
+struct Predict {
+  v1::PredictLinksRequest request;
+  std::string file;
+};
+
+absl::Status RunPredict(Context& context, Predict& given) {
+  ASSIGN_OR_RETURN(const Table table, context.ReadFile(given.file));
+  if (table.rows() == 0) return InvalidArgument(given.file, " has no rows");
+  table.ToProto(*given.request.mutable_table());
+  ASSIGN_OR_RETURN(const int revision, context.LatestRevision(given.request.graph()));
+  given.request.set_min_revision(revision);
+  v1::PredictLinksResponse response;
+  RETURN_IF_ERROR(context.Call(kProcess, given.request, response));
+
+  Sheet sheet({"row", "rank", "entity", "score", "label", "head", "relation", "tail"});
+  int unanswered = 0;
+  for (const v1::LinkPrediction& prediction : response.predictions()) {
+    if (!prediction.error().empty()) {
+      ++unanswered;
+      Tell(absl::StrCat("Row ", prediction.row(), " has no answer: ", prediction.error()));
+    }
+    const graph::v1::Triple& query = prediction.query();
+    int rank = 0;
+    for (const v1::Candidate& candidate : prediction.candidates())
+      sheet.Add({prediction.row(), ++rank, candidate.name(), candidate.score(), candidate.label(),
+                 query.head(), query.relation(), query.tail()});
+  }
+  if (unanswered == response.predictions_size())
+    return InvalidArgument("no row of ", given.file, " has an answer");
+  Tell(absl::StrCat("Inferred by model version ", response.model_version(), "; what graph revision ",
+                    response.graph_revision(), " records is left out."));
+  return context.Print(sheet, &response);
+}
+
+void AddCausesCommand(CLI::App& parent, Context& context) {
+  using Request = v1::FindRootCausesRequest;
+  const auto [app, request] =
+      context.AddCommand(parent, "causes", "Why a defect happens, and what cures it", RunCauses);
+  AddGraphArgument(app, request);
+  app.add_option("DEFECT", *request.mutable_defect(), "In your own words")->required();
+  AddNumber(app, "--top", request, &Request::set_max_causes, "Recorded direct causes to show [10]");
+  AddNumber(app, "--chains", request, &Request::set_max_chains, "Chains to show for each [3]");
+  AddNumber(app, "--hops", request, &Request::set_max_hops, "Steps that a chain may have [8]");
+  AddNumber(app, "--inferred", request, &Request::set_max_inferred, "Inferred causes to show [3]");
+}
+
+template <typename Request>
+void AddJobOptions(Context& context, const Context::Command<JobStart<Request>>& command) {
+  AddGraphArgument(command.app, command.values.request);
+  command.app.add_flag("--no-wait", command.values.no_wait, "Print the job and leave it running");
+  context.AddFileFlags(command.app);
+}
+
+}  // namespace
+
+void AddLinkCommands(CLI::App& app, Context& context) {
+  AddCausesCommand(app, context);
+  CLI::App& links = Context::AddGroup(app, "links", "Train, use and test a model of a graph's missing links");
+
+  const auto train = context.AddCommand(links, "train", "Train a model on the graph as it is now", RunTrain);
+  v1::TrainLinkModelRequest& request = train.values.request;
+  AddJobOptions(context, train);
+  train.app.add_option("--method", *request.mutable_method(), "How to learn [kgtbrn]");
+  train.app.add_option("--valid", train.values.file,
+                       "Triples to choose the settings on [a tenth of the facts]");
+  AddNumber(train.app, "--seed", request, &v1::TrainLinkModelRequest::set_seed, "The random seed [0]");
+  train.app.add_flag_callback(
+      "--no-promote", [&request] { request.set_no_promote(true); }, "Keep the new version from going live");
+
+  const auto predict = context.AddCommand(links, "predict", "Rank what would complete triples", RunPredict);
+  AddGraphArgument(predict.app, predict.values.request);
+  predict.app
+      .add_option("FILE", predict.values.file, "Rows of head, relation, tail, each with one of them empty")
+      ->required();
+  AddNumber(predict.app, "--top", predict.values.request, &v1::PredictLinksRequest::set_top,
+            "Answers for each row [10]");
+  context.AddFileFlags(predict.app);
+
+  const auto evaluate = context.AddCommand(
+      links, "evaluate", "Score a model on triples that it was not trained on", RunEvaluate);
+  AddJobOptions(context, evaluate);
+  evaluate.app.add_option("FILE", evaluate.values.file, "Rows of head, relation, tail")->required();
+  AddNumber(evaluate.app, "--model-version", evaluate.values.request,
+            &v1::EvaluateLinkModelRequest::set_version, "[the live one]");
+}
+
+}  // namespace tundish::cli
