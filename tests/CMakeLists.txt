@@ -1,5 +1,8 @@
 add_subdirectory(support)
 add_subdirectory(common)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/common/neural/CMakeLists.txt)
+  add_subdirectory(common/neural)
+endif()
 add_subdirectory(services/graph)
 add_subdirectory(services/link_prediction)
 if(TUNDISH_FRONT_ENDS)

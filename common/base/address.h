@@ -19,4 +19,9 @@ struct Address {
   bool IsLoopback() const;
 };
 
+// True if a server could listen on this port of 127.0.0.1.
+bool IsPortFree(int port);
+// True if one does.
+bool AcceptsConnections(int port);
+
 }  // namespace tundish

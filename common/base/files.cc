@@ -3,12 +3,12 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/time/clock.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 
+#include "common/base/limits.h"
 #include "common/base/status.h"
 
 namespace tundish {
@@ -21,14 +21,19 @@ absl::Status Cannot(std::string_view action, const std::filesystem::path& path, 
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
+  std::error_code no_size;
+  const uintmax_t known_size = std::filesystem::file_size(path, no_size);
+  absl::Status too_large = InvalidArgument(path.string(), " is past the limit of 2 GiB a file");
+  if (!no_size && known_size > kMaxFileBytes) return too_large;
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return Cannot("read", path);
   const absl::Cleanup closer = [file] { close(file); };
   std::string content;
+  if (!no_size) content.reserve(known_size);
   char buffer[1 << 16];
   while (const ssize_t size = read(file, buffer, sizeof buffer)) {
     if (size < 0) return Cannot("read", path);
-    content.append(buffer, size);
+    if (content.append(buffer, size).size() > kMaxFileBytes) return too_large;
   }
   return content;
 }
@@ -62,13 +67,20 @@ absl::StatusOr<FileLock> FileLock::Take(const std::filesystem::path& path, absl:
   FileLock lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   if (lock.file_ < 0) return Cannot("open", path);
   const absl::Time deadline = absl::Now() + patience;
-  while (flock(lock.file_, LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return Cannot("lock", path);
+  const struct flock whole = {.l_type = F_WRLCK};
+  while (fcntl(lock.file_, F_OFD_SETLK, &whole) != 0) {
+    if (errno != EAGAIN) return Cannot("lock", path);
     if (absl::Now() >= deadline)
       return absl::AbortedError(absl::StrCat("another process holds ", path.string()));
     absl::SleepFor(absl::Milliseconds(10));
   }
   return lock;
+}
+
+bool FileLock::IsHeld(const std::filesystem::path& path) {
+  const FileLock probe(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct flock whole = {.l_type = F_WRLCK};
+  return fcntl(probe.file_, F_OFD_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
 }
 
 FileLock::~FileLock() {

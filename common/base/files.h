@@ -22,6 +22,7 @@ class FileLock {
  public:
   // ABORTED if another still holds it after `patience`.
   static absl::StatusOr<FileLock> Take(const std::filesystem::path& path, absl::Duration patience);
+  static bool IsHeld(const std::filesystem::path& path);
   FileLock(FileLock&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
   ~FileLock();
 

@@ -1,8 +1,9 @@
 #include "common/base/log.h"
 
-#include <absl/strings/ascii.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+
+#include "common/base/text.h"
 
 namespace tundish {
 namespace {
@@ -24,14 +25,7 @@ void StartLogging(const std::string& process, const std::string& level) {
 bool Logs(LogLevel level) { return spdlog::should_log(ToSpdlog(level)); }
 
 void WriteLog(LogLevel level, std::string_view message) {
-  std::string line;
-  for (const char c : message) {
-    if (absl::ascii_iscntrl(c)) {
-      absl::StrAppend(&line, "\\x", absl::Hex(c, absl::kZeroPad2));
-    } else {
-      line += c;
-    }
-  }
+  const std::string line = Printable(message);
   spdlog::default_logger_raw()->log(ToSpdlog(level), spdlog::string_view_t(line));
 }
 

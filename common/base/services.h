@@ -15,6 +15,9 @@ inline constexpr int kDefaultPort = 7400;
 // In the order of their ports.
 inline constexpr std::array<std::string_view, 3> kProcesses = {"gateway", "graph", "link_prediction"};
 
+// Those that have jobs and models.
+inline constexpr std::array<std::string_view, 1> kTrainingProcesses = {"link_prediction"};
+
 inline int PortOf(std::string_view process, int first_port = kDefaultPort) {
   return first_port + (std::ranges::find(kProcesses, process) - kProcesses.begin());
 }

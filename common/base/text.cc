@@ -100,6 +100,27 @@ std::string Abbreviated(std::string_view text, size_t max_bytes) {
   return absl::StrCat(text.substr(0, max_bytes), "…");
 }
 
+std::string Printable(std::string_view text) {
+  std::string printable;
+  for (const char32_t c : CodePoints(text)) {
+    if (u_charType(c) == U_CONTROL_CHAR) {
+      absl::StrAppend(&printable, "\\x", absl::Hex(static_cast<uint32_t>(c), absl::kZeroPad2));
+    } else {
+      Append(c, printable);
+    }
+  }
+  return printable;
+}
+
+int DisplayWidth(std::string_view text) {
+  int width = 0;
+  for (const char32_t c : CodePoints(text)) {
+    const int kind = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
+    if (u_charType(c) != U_NON_SPACING_MARK) width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+  }
+  return width;
+}
+
 std::string Counted(int64_t count, std::string_view singular, std::string_view plural) {
   if (count == 1) return absl::StrCat("1 ", singular);
   return plural.empty() ? absl::StrCat(count, " ", singular, "s") : absl::StrCat(count, " ", plural);

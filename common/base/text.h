@@ -23,6 +23,12 @@ std::u32string CodePoints(std::string_view text);
 // At most `max_bytes` of `text`, cut between characters, with an ellipsis if anything was cut.
 std::string Abbreviated(std::string_view text, size_t max_bytes);
 
+// With control characters spelled out, so that it cannot forge a log line or command a terminal.
+std::string Printable(std::string_view text);
+
+// Columns on a terminal, where a Chinese character takes two.
+int DisplayWidth(std::string_view text);
+
 // "1 fact", "2 facts".
 std::string Counted(int64_t count, std::string_view singular, std::string_view plural = "");
 

@@ -1,9 +1,8 @@
 #include "common/jobs/dispatcher.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/strip.h>
 #include <absl/time/clock.h>
 
+#include "common/base/enum_words.h"
 #include "common/base/log.h"
 #include "common/base/status.h"
 #include "common/jobs/worker.h"
@@ -82,10 +81,7 @@ absl::Status Dispatcher::KeepHouse() {
   ASSIGN_OR_RETURN(auto counts, store_.CountByState());
   for (int number = common::v1::JOB_STATE_QUEUED; number <= common::v1::JobState_MAX; ++number) {
     const auto state = static_cast<common::v1::JobState>(number);
-    metrics_.SetGauge(
-        "tundish_jobs", "Stored jobs, by state.",
-        {{"state", absl::AsciiStrToLower(absl::StripPrefix(common::v1::JobState_Name(state), "JOB_STATE_"))}},
-        counts[state]);
+    metrics_.SetGauge("tundish_jobs", "Stored jobs, by state.", {{"state", EnumWord(state)}}, counts[state]);
   }
   if (now - pruned_ < absl::Hours(1)) return absl::OkStatus();
   pruned_ = now;

@@ -11,6 +11,7 @@
 
 #include "common/base/address.h"
 #include "common/base/crypto.h"
+#include "common/base/enum_words.h"
 #include "common/base/files.h"
 #include "common/base/limits.h"
 #include "common/base/log.h"
@@ -231,9 +232,9 @@ class GrpcServer : public Server {
     call.caller = grant.name;
     call.role = grant.role;
     if (grant.role < method.role) {
-      return absl::PermissionDeniedError(absl::StrCat(method.name, " needs the role ", RoleName(method.role),
+      return absl::PermissionDeniedError(absl::StrCat(method.name, " needs the role ", EnumWord(method.role),
                                                       ", and ", Quoted(grant.name), " has the role ",
-                                                      RoleName(grant.role)));
+                                                      EnumWord(grant.role)));
     }
     RETURN_IF_ERROR(admission_.Enter(call));
     const absl::Cleanup leave = [this] { admission_.Leave(); };

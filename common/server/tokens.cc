@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "common/base/crypto.h"
+#include "common/base/enum_words.h"
 #include "common/base/files.h"
 #include "common/base/log.h"
 #include "common/base/status.h"
@@ -24,7 +25,7 @@ absl::StatusOr<std::optional<Grant>> ParseLine(std::string_view line) {
   if (words.size() < 3 || words[0].size() != 64)
     return InvalidArgument("expected SHA256 ROLE NAME [expires=TIME]");
   Grant grant{.name = std::string(words[2]), .sha256 = absl::AsciiStrToLower(words[0])};
-  ASSIGN_OR_RETURN(grant.role, ParseRole(words[1]));
+  ASSIGN_OR_RETURN(grant.role, ParseEnumWord<common::v1::Role>("role", words[1]));
   for (std::string_view option : absl::MakeSpan(words).subspan(3)) {
     if (!absl::ConsumePrefix(&option, "expires=") ||
         !absl::ParseTime(absl::RFC3339_sec, option, &grant.expiry, nullptr)) {
@@ -47,17 +48,6 @@ absl::Status Edit(const std::filesystem::path& file, absl::FunctionRef<absl::Sta
 
 }  // namespace
 
-std::string RoleName(common::v1::Role role) {
-  return absl::AsciiStrToLower(absl::StripPrefix(common::v1::Role_Name(role), "ROLE_"));
-}
-
-absl::StatusOr<common::v1::Role> ParseRole(std::string_view name) {
-  for (const auto role : {common::v1::ROLE_READER, common::v1::ROLE_EDITOR, common::v1::ROLE_ADMIN}) {
-    if (RoleName(role) == name) return role;
-  }
-  return InvalidArgument(Quoted(name), " is not a role; there are: reader, editor, admin");
-}
-
 absl::StatusOr<std::vector<Grant>> ReadGrants(const std::filesystem::path& file) {
   ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
   std::vector<Grant> grants;
@@ -75,7 +65,7 @@ absl::StatusOr<std::string> AddToken(const std::filesystem::path& file, Grant gr
   RETURN_IF_ERROR(CheckIdentifier("token", grant.name));
   std::string token = "tundish_" + RandomHex(24);
   RETURN_IF_ERROR(Edit(file, [&](std::string& text) {
-    absl::StrAppend(&text, Sha256Hex(token), " ", RoleName(grant.role), " ", grant.name);
+    absl::StrAppend(&text, Sha256Hex(token), " ", EnumWord(grant.role), " ", grant.name);
     if (grant.expiry != absl::InfiniteFuture()) {
       absl::StrAppend(&text,
                       " expires=", absl::FormatTime(absl::RFC3339_sec, grant.expiry, absl::UTCTimeZone()));

@@ -24,10 +24,6 @@ struct Grant {
   std::string sha256;
 };
 
-// reader, editor or admin.
-std::string RoleName(common::v1::Role role);
-absl::StatusOr<common::v1::Role> ParseRole(std::string_view name);
-
 absl::StatusOr<std::vector<Grant>> ReadGrants(const std::filesystem::path& file);
 
 // Makes a token and adds its hash to the file, which need not exist. The token itself is not kept.

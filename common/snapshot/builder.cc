@@ -107,9 +107,8 @@ absl::Status Builder::BeginRevision(const v1::Revision& revision) {
 
 void Builder::AddEntities(const google::protobuf::RepeatedPtrField<std::string>& names) {
   if (names.empty()) return;
-  std::unique_lock lock(next_->name_store_->mutex);
-  std::string_view block = next_->name_store_->blocks.emplace_back(absl::StrJoin(names, ""));
-  lock.unlock();
+  std::string_view block =
+      *next_->name_blocks_.emplace_back(std::make_shared<std::string>(absl::StrJoin(names, "")));
   for (const std::string& text : names) {
     const std::string_view name = block.substr(0, text.size());
     block.remove_prefix(text.size());

@@ -3,7 +3,6 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <array>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -91,11 +90,6 @@ class Snapshot {
     mutable std::once_flag indexed;
     mutable std::shared_ptr<const NameIndex> index;
   };
-  // The bytes of all names. It only grows, and is shared by the snapshots that descend from one revision 0.
-  struct NameStore {
-    std::mutex mutex;
-    std::deque<std::string> blocks;
-  };
   using NameShard = absl::flat_hash_map<std::string_view, EntityId>;
   static constexpr int kNameShards = 256;
 
@@ -109,7 +103,8 @@ class Snapshot {
   uint32_t entity_ids_ = 0;
   int entity_count_ = 0;
   int fact_count_ = 0;
-  std::shared_ptr<NameStore> name_store_ = std::make_shared<NameStore>();
+  // The bytes of all names, which the shards and pages point into.
+  std::vector<std::shared_ptr<const std::string>> name_blocks_;
   std::array<std::shared_ptr<const NameShard>, kNameShards> ids_by_name_;
   std::vector<std::shared_ptr<const EntityPage>> entities_;
   std::vector<std::shared_ptr<const AdjacencyPage>> outgoing_;

@@ -23,8 +23,10 @@ bool IsUnitsRow(const Table& table, int row) {
   bool any = false;
   for (int c = 0; c < table.width(); ++c) {
     const std::string_view cell = table.Cell(row, c);
-    if (!cell.empty() && cell != "-" && !IsBracketed(cell)) return false;
-    any = any || !cell.empty();
+    // A header cell that is merged over both rows comes twice.
+    if (cell.empty() || cell == table.Cell(row - 1, c)) continue;
+    if (cell != "-" && !IsBracketed(cell)) return false;
+    any = true;
   }
   return any;
 }

@@ -60,6 +60,13 @@ void Column::AddNumber(double number) {
                        : std::to_chars(text, std::end(text), number).ptr});
 }
 
+double AsWritten(float number) {
+  char text[32];
+  double value = NAN;
+  std::from_chars(text, std::to_chars(text, std::end(text), number).ptr, value);
+  return value;
+}
+
 absl::Status CheckTableSize(int64_t rows, int64_t columns, int64_t bytes) {
   if (columns > kMaxColumns) return InvalidArgument("a table can have at most 2,000 columns");
   if (rows > kMaxRows) return InvalidArgument("a table can have at most 20 million rows");

@@ -87,6 +87,9 @@ class Table {
   std::vector<int32_t> source_rows_;
 };
 
+// A float for a cell: 0.1, not 0.10000000149.
+double AsWritten(float number);
+
 // Readers call this as they go, so that a file past a limit is refused before it fills the memory.
 absl::Status CheckTableSize(int64_t rows, int64_t columns, int64_t bytes);
 

@@ -3,8 +3,8 @@ tundish_precompiled_header(test_pch pch.h DEPS GTest::gmock absl::statusor absl:
                            absl::time absl::str_format absl::strings OPTIONS -O0)
 
 # Also used by the benchmarks, so it has no GoogleTest.
-tundish_library(local_servers SOURCES free_port.cc postgres.cc DEPS base)
+tundish_library(local_servers SOURCES free_port.cc paths.cc postgres.cc stack.cc DEPS base client)
+target_compile_definitions(local_servers PRIVATE TUNDISH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 tundish_library(test_support SOURCES fixtures.cc test_server.cc DEPS base client local_servers server snapshot store table
                 PCH test_pch)
-target_compile_definitions(test_support PRIVATE TUNDISH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

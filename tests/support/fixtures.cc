@@ -13,15 +13,6 @@ bool OnPath(std::string_view program) {
   });
 }
 
-std::filesystem::path SourcePath(std::string_view relative) {
-  return std::filesystem::path(TUNDISH_SOURCE_DIR) / relative;
-}
-
-std::filesystem::path DataPath(std::string_view relative) {
-  const char* folder = std::getenv("TUNDISH_TEST_DATA");
-  return (folder == nullptr ? SourcePath("../shared/data") : folder) / relative;
-}
-
 Table TableOf(const Rows& rows, std::string source) {
   size_t width = 0;
   for (const auto& row : rows) width = std::max(width, row.size());

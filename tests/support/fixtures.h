@@ -12,6 +12,7 @@
 #include "common/store/database.h"
 #include "common/table/table.h"
 #include "tests/support/matchers.h"
+#include "tests/support/paths.h"
 #include "tests/support/postgres.h"
 
 // Skips a test that lacks what it needs, and says so. Under CI that is a failure.
@@ -31,10 +32,6 @@
 namespace tundish::test {
 
 bool OnPath(std::string_view program);
-
-std::filesystem::path SourcePath(std::string_view relative);
-// In the folder of real data: TUNDISH_TEST_DATA, or shared/data beside the repository.
-std::filesystem::path DataPath(std::string_view relative);
 
 using Rows = std::vector<std::vector<std::string>>;
 

@@ -1,5 +1,6 @@
 #include "tests/support/test_server.h"
 
+#include "common/base/enum_words.h"
 #include "common/base/services.h"
 #include "common/server/tokens.h"
 
@@ -7,8 +8,8 @@ namespace tundish::test {
 
 TestServer::TestServer(server::Handlers handlers, server::ServerOptions options) {
   for (const char* role : {"reader", "editor", "admin"}) {
-    tokens_[role] =
-        Must(server::AddToken(tokens_file(), {.name = role, .role = Must(server::ParseRole(role))}));
+    tokens_[role] = Must(server::AddToken(
+        tokens_file(), {.name = role, .role = Must(ParseEnumWord<common::v1::Role>("role", role))}));
   }
   if (options.listen.empty()) options.listen = Loopback(0);
   options.tokens_file = tokens_file();

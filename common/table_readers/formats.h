@@ -1,0 +1,30 @@
+// One reader for each format. Their errors do not name the file: ReadTable does.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <vector>
+
+#include "common/table_readers/read_table.h"
+
+namespace tundish::table_readers {
+
+absl::StatusOr<std::string> Gunzip(std::string_view bytes);
+// To UTF-8, without a byte-order mark.
+absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string& encoding);
+
+absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter);
+absl::StatusOr<Table> ReadParquet(std::string_view name, std::string_view bytes);
+absl::StatusOr<Table> ReadXls(std::string_view name, std::string_view bytes, std::string_view sheet);
+absl::StatusOr<Table> ReadXlsx(std::string_view name, std::string_view bytes, std::string_view sheet);
+
+struct SheetName {
+  std::string name;
+  bool hidden = false;
+};
+
+// Reads the sheet that is `wanted`, or else the only visible one that has cells.
+absl::StatusOr<Table> ChooseSheet(const std::vector<SheetName>& sheets, std::string_view wanted,
+                                  absl::FunctionRef<absl::StatusOr<Table>(int index)> read);
+
+}  // namespace tundish::table_readers

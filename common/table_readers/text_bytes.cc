@@ -1,0 +1,73 @@
+// From a file's bytes to UTF-8 text.
+#include <arrow/buffer.h>
+#include <arrow/io/compressed.h>
+#include <arrow/io/memory.h>
+#include <arrow/util/compression.h>
+#include <unicode/ucnv.h>
+
+#include <algorithm>
+
+#include "common/base/status.h"
+#include "common/table_readers/arrow_status.h"
+#include "common/table_readers/formats.h"
+
+namespace tundish::table_readers {
+
+absl::StatusOr<std::string> Gunzip(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const auto codec, FromArrow(arrow::util::Codec::Create(arrow::Compression::GZIP)));
+  const auto source = std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
+  ASSIGN_OR_RETURN(const auto stream, FromArrow(arrow::io::CompressedInputStream::Make(codec.get(), source)));
+  std::string content;
+  while (true) {
+    ASSIGN_OR_RETURN(const auto piece, FromArrow(stream->Read(1 << 20)));
+    if (piece->size() == 0) return content;
+    RETURN_IF_ERROR(CheckTableSize(0, 0, content.size() + piece->size()));
+    content.append(std::string_view(*piece));
+  }
+}
+
+absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string& encoding) {
+  UErrorCode error = U_ZERO_ERROR;
+  int32_t mark_bytes = 0;
+  const char* marked =
+      ucnv_detectUnicodeSignature(bytes.data(), std::min<size_t>(bytes.size(), 8), &mark_bytes, &error);
+  // The mark of UTF-7 is ordinary text in every other encoding.
+  if (bytes.starts_with("+/v")) std::tie(marked, mark_bytes) = std::pair(nullptr, 0);
+  const std::string name = marked != nullptr ? marked : encoding.empty() ? "UTF-8" : encoding;
+  bytes.remove_prefix(mark_bytes);
+
+  error = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer from(ucnv_open(name.c_str(), &error));
+  const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &error));
+  if (U_FAILURE(error))
+    return InvalidArgument(Quoted(name),
+                           " is not an encoding, such as windows-1252, windows-1251 or gb18030");
+  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &error);
+
+  std::string text;
+  text.reserve(bytes.size() + 1);
+  std::vector<char> piece(1 << 16);
+  std::array<UChar, 1024> pivot;
+  UChar* pivot_read = pivot.data();
+  UChar* pivot_written = pivot.data();
+  const char* next = bytes.data();
+  for (bool more = !bytes.empty(); more; more = error == U_BUFFER_OVERFLOW_ERROR) {
+    char* end = piece.data();
+    error = U_ZERO_ERROR;
+    // ICU takes less than 2 GiB at once.
+    const char* const last =
+        std::min(bytes.data() + bytes.size(), next + std::min<size_t>(bytes.size(), 1 << 30));
+    ucnv_convertEx(to.getAlias(), from.getAlias(), &end, piece.data() + piece.size(), &next, last,
+                   pivot.data(), &pivot_read, &pivot_written, pivot.data() + pivot.size(), false,
+                   last == bytes.data() + bytes.size(), &error);
+    text.append(piece.data(), end);
+  }
+  const size_t nul = text.find('\0');
+  if (U_SUCCESS(error) && nul == std::string::npos) return text;
+  return InvalidArgument(
+      "line ", 1 + std::ranges::count(std::string_view(text).substr(0, nul), '\n'), " is not valid ", name,
+      " text; name the file's encoding with --encoding, such as windows-1252, windows-1251, gb18030, "
+      "shift_jis or utf-16le");
+}
+
+}  // namespace tundish::table_readers

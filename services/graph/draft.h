@@ -1,0 +1,46 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/status/statusor.h>
+
+#include <string_view>
+
+#include "common/snapshot/snapshot.h"
+
+namespace tundish::graph {
+
+using snapshot::EntityId;
+using snapshot::RelationId;
+
+// The next revision of a graph while it is put together: it checks names and turns them into ids.
+class Draft {
+ public:
+  explicit Draft(const snapshot::Snapshot& base) : base_(base) {}
+
+  const snapshot::Snapshot& base() const { return base_; }
+  v1::GraphChange& change() { return change_; }
+
+  // The id of that name, which is new if the graph has not had the name.
+  absl::StatusOr<EntityId> Entity(std::string_view text);
+  absl::StatusOr<RelationId> Relation(std::string_view text);
+  std::string_view RelationName(RelationId relation) const;
+
+  // `weight` is NaN for none, and `row` 0 for an edit.
+  void AddSource(EntityId head, RelationId relation, EntityId tail, uint32_t row, float weight);
+  absl::Status Describe(EntityId entity, v1::EntityDescription said);
+  absl::Status SetRole(RelationId relation, v1::RelationRole role);
+
+  // True if it would change nothing.
+  bool empty() const;
+
+ private:
+  const snapshot::Snapshot& base_;
+  v1::GraphChange change_;
+  // The keys point into change_, whose strings do not move.
+  absl::flat_hash_map<std::string_view, EntityId> new_entities_;
+  absl::flat_hash_map<std::string_view, RelationId> new_relations_;
+};
+
+absl::Status CheckWeight(double weight);
+
+}  // namespace tundish::graph

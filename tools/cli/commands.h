@@ -1,0 +1,34 @@
+// Each group of commands adds itself to the program.
+#pragma once
+
+#include "tools/cli/context.h"
+#include "tundish/common/v1/jobs.pb.h"
+#include "tundish/common/v1/models.pb.h"
+#include "tundish/graph/v1/resources.pb.h"
+
+namespace tundish::cli {
+
+void AddStackCommands(CLI::App& app, Context& context);
+void AddTokenCommands(CLI::App& app, Context& context);
+void AddGraphWriteCommands(CLI::App& graph, Context& context);
+void AddGraphReadCommands(CLI::App& graph, Context& context);
+void AddLinkCommands(CLI::App& app, Context& context);
+void AddJobCommands(CLI::App& app, Context& context);
+void AddModelCommands(CLI::App& app, Context& context);
+
+// Waits for the job's end, through restarts of its service, with a progress bar on standard error. A job that
+// did not succeed is a failure.
+absl::StatusOr<common::v1::Job> WaitForJob(const Context& context, common::v1::Job job);
+
+// Imports the demo graph, and starts training unless that has been done.
+absl::Status LoadDemo(const Context& context);
+
+// The label if there is one, else the name.
+std::string_view DisplayName(const graph::v1::EntityRef& entity);
+// "defects.csv row 7", or who and when.
+std::string SourceText(const graph::v1::Source& source);
+
+absl::Status PrintJob(const Context& context, const common::v1::Job& job);
+absl::Status PrintModelCard(const Context& context, const common::v1::ModelVersion& version);
+
+}  // namespace tundish::cli

@@ -1,0 +1,290 @@
+#include "common/base/enum_words.h"
+#include "common/base/text.h"
+#include "tools/cli/commands.h"
+#include "tundish/graph/v1/graph_service.pb.h"
+
+namespace tundish::cli {
+namespace {
+
+namespace v1 = graph::v1;
+
+struct Import {
+  v1::ImportTableRequest request;
+  std::vector<std::string> files;
+  std::vector<std::string> links;
+  std::vector<std::string> columns;
+  std::vector<std::string> roles;
+  std::string layout;
+};
+
+absl::StatusOr<std::pair<std::string, std::string>> SplitAssignment(std::string_view flag,
+                                                                    std::string_view text, size_t equals) {
+  if (equals == std::string_view::npos)
+    return InvalidArgument(flag, " ", Quoted(text), " needs an = between its two parts");
+  return std::pair(std::string(Trimmed(text.substr(0, equals))),
+                   std::string(Trimmed(text.substr(equals + 1))));
+}
+
+absl::Status CompleteRequest(Import& import) {
+  v1::ImportTableRequest& request = import.request;
+  for (const std::string& text : import.links) {
+    const std::vector<std::string> parts = absl::StrSplit(text, ',');
+    if (parts.size() != 3) {
+      return InvalidArgument(
+          "--link ", Quoted(text),
+          " is not HEAD_COLUMN,RELATION,TAIL_COLUMN; leave out any comma in a column's name");
+    }
+    v1::Link& link = *request.add_links();
+    link.set_head_column(Trimmed(parts[0]));
+    link.set_relation(parts[1]);
+    link.set_tail_column(Trimmed(parts[2]));
+  }
+  for (const std::string& column : import.columns) request.add_columns(Trimmed(column));
+  for (const std::string& text : import.roles) {
+    ASSIGN_OR_RETURN(const auto role, SplitAssignment("--role", text, text.rfind('=')));
+    ASSIGN_OR_RETURN((*request.mutable_roles())[role.first],
+                     ParseEnumWord<v1::RelationRole>("role", role.second));
+  }
+  if (!import.layout.empty()) {
+    ASSIGN_OR_RETURN(const auto layout, ParseEnumWord<v1::Layout>("layout", import.layout));
+    request.set_layout(layout);
+  }
+  if (request.replaces_revision() != 0 && import.files.size() > 1)
+    return InvalidArgument("--replace takes one file");
+  return absl::OkStatus();
+}
+
+std::string ReportText(std::string_view file, const v1::ImportTableResponse& report, bool dry_run) {
+  std::string text;
+  const auto line = [&](const auto&... parts) {
+    absl::StrAppend(&text, Printable(absl::StrCat(parts...)), "\n");
+  };
+  line(file, ": ", Counted(report.rows_read(), "row"), " read as ", report.read_as());
+  if (report.changed()) {
+    line("  ", dry_run ? "Dry run; it would bring " : absl::StrCat("Revision ", report.revision(), ": "),
+         report.layout() == v1::LAYOUT_ENTITIES ? Counted(report.described_entities(), "description")
+                                                : absl::StrCat(Counted(report.new_facts(), "new fact"), ", ",
+                                                               Counted(report.new_sources(), "source")),
+         ", ", Counted(report.new_entities(), "new entity", "new entities"));
+  } else {
+    line("  Nothing new: the graph has this file already, and stays at revision ", report.revision());
+  }
+  for (const v1::Relation& relation : report.relations()) {
+    line("  ", Quoted(relation.name()), " has the role ", EnumWord(relation.role()), " (",
+         Counted(relation.fact_count(), "row"), ")");
+  }
+  if (dry_run) {
+    for (const v1::Triple& fact : report.sample())
+      line("  ", fact.head(), " → ", fact.relation(), " → ", fact.tail());
+  }
+  return text;
+}
+
+void TellProblems(std::string_view file, const v1::ImportTableResponse& report) {
+  for (const auto& problem : report.skipped_rows())
+    Tell(absl::StrCat(file, " row ", problem.source_row(),
+                      " left out, wholly or in part: ", problem.reason()));
+  if (const int unlisted = report.skipped_row_count() - report.skipped_rows_size())
+    Tell(absl::StrCat("… and ", Counted(unlisted, "more row")));
+  for (const std::string& note : report.notes()) Tell(note);
+}
+
+absl::Status RunImport(Context& context, Import& import) {
+  RETURN_IF_ERROR(CompleteRequest(import));
+  ASSIGN_OR_RETURN(const client::Client client, context.Connect("graph"));
+  std::vector<Table> tables;
+  for (const std::string& file : import.files) {
+    ASSIGN_OR_RETURN(tables.emplace_back(), context.ReadFile(file));
+  }
+  v1::ImportTableResponse report;
+  // Each file is a revision of its own, so all are checked before the first goes in.
+  if (!import.request.validate_only()) {
+    v1::ImportTableRequest trial = import.request;
+    trial.set_validate_only(true);
+    for (size_t i = 1; i < tables.size(); ++i) RETURN_IF_ERROR(client.Upload(trial, tables[i], report));
+  }
+  Sheet sheet({"file", "revision", "rows_read", "new_facts", "new_sources", "new_entities",
+               "described_entities", "skipped_rows", "read_as"});
+  std::string text;
+  for (const Table& table : tables) {
+    const absl::Status status = client.Upload(import.request, table, report);
+    if (!status.ok() && !text.empty()) RETURN_IF_ERROR(context.Print(sheet, nullptr, text));
+    RETURN_IF_ERROR(status);
+    sheet.Add({table.source(), report.revision(), report.rows_read(), report.new_facts(),
+               report.new_sources(), report.new_entities(), report.described_entities(),
+               report.skipped_row_count(), report.read_as()});
+    text += ReportText(table.source(), report, import.request.validate_only());
+    TellProblems(table.source(), report);
+  }
+  return context.Print(sheet, tables.size() == 1 ? &report : nullptr, text);
+}
+
+template <typename Response, typename Request>
+absl::Status Write(const Context& context, const Request& request) {
+  Response response;
+  RETURN_IF_ERROR(context.Call("graph", request, response));
+  Sheet sheet({"graph", "revision"});
+  sheet.Add({request.graph(), response.revision()});
+  return context.Print(sheet, &response,
+                       absl::StrCat(request.graph(), " is at revision ", response.revision(), ".\n"));
+}
+
+absl::Status RunUndo(Context& context, v1::UndoImportRequest& request) {
+  v1::UndoImportResponse response;
+  RETURN_IF_ERROR(context.Call("graph", request, response));
+  Sheet sheet({"graph", "revision", "removed_facts"});
+  sheet.Add({request.graph(), response.revision(), response.removed_facts()});
+  return context.Print(
+      sheet, &response,
+      absl::StrCat("Revision ", response.revision(), " removed ", Counted(response.removed_facts(), "fact"),
+                   " that had no other source.\n"));
+}
+
+absl::Status RunEditFacts(Context& context, v1::EditFactsRequest& request) {
+  return Write<v1::EditFactsResponse>(context, request);
+}
+
+// An edit keeps what its flags do not name. Only a new weight keeps the fact's sources too.
+absl::Status RunEdit(Context& context, v1::EditFactsRequest& request) {
+  const v1::Triple& old = request.remove(0);
+  v1::Triple changed = old;
+  changed.MergeFrom(request.add(0));
+  const bool renames =
+      changed.head() != old.head() || changed.relation() != old.relation() || changed.tail() != old.tail();
+  if (!renames && !changed.has_weight())
+    return InvalidArgument("say what changes, with --head, --relation, --tail or --weight");
+  v1::ListNeighboursRequest lookup;
+  lookup.set_graph(request.graph());
+  lookup.set_entity(old.head());
+  lookup.set_relation(old.relation());
+  v1::ListNeighboursResponse around;
+  RETURN_IF_ERROR(context.CallAllPages("graph", lookup, around));
+  const auto fact = std::ranges::find_if(around.facts(), [&](const v1::Fact& candidate) {
+    return candidate.head().name() == old.head() && candidate.relation() == old.relation() &&
+           candidate.tail().name() == old.tail();
+  });
+  if (fact != around.facts().end()) {
+    if (!changed.has_weight() && fact->has_weight()) changed.set_weight(fact->weight());
+    if (!renames) request.clear_remove();
+  }
+  *request.mutable_add(0) = changed;
+  return RunEditFacts(context, request);
+}
+
+struct Role {
+  v1::SetRelationRoleRequest request;
+  std::string role;
+};
+
+absl::Status RunRole(Context& context, Role& given) {
+  ASSIGN_OR_RETURN(const auto role, ParseEnumWord<v1::RelationRole>("role", given.role));
+  given.request.set_role(role);
+  return Write<v1::SetRelationRoleResponse>(context, given.request);
+}
+
+struct Describe {
+  v1::ListNeighboursRequest lookup;
+  std::optional<std::string> label;
+  std::optional<std::string> type;
+  std::vector<std::string> aliases;
+  std::vector<std::string> dropped_aliases;
+  std::vector<std::string> attributes;
+};
+
+absl::Status RunDescribe(Context& context, Describe& given) {
+  v1::ListNeighboursResponse found;
+  given.lookup.set_page_size(1);
+  RETURN_IF_ERROR(context.Call("graph", given.lookup, found));
+  v1::UpdateEntityRequest request;
+  request.set_graph(given.lookup.graph());
+  v1::Entity& entity = *request.mutable_entity() = found.entity();
+  if (given.label) entity.set_label(*given.label);
+  if (given.type) entity.set_type(*given.type);
+  entity.clear_aliases();
+  given.aliases.insert(given.aliases.begin(), found.entity().aliases().begin(),
+                       found.entity().aliases().end());
+  for (const std::string& alias : given.aliases) {
+    if (std::ranges::count(given.dropped_aliases, alias) == 0) entity.add_aliases(alias);
+  }
+  for (const std::string& text : given.attributes) {
+    ASSIGN_OR_RETURN(const auto attribute, SplitAssignment("--set", text, text.find('=')));
+    (*entity.mutable_attributes())[attribute.first] = attribute.second;
+    if (attribute.second.empty()) entity.mutable_attributes()->erase(attribute.first);
+  }
+  if (entity.name() != given.lookup.entity()) Tell(absl::StrCat("Describing ", Quoted(entity.name()), "."));
+  return Write<v1::UpdateEntityResponse>(context, request);
+}
+
+void AddTriple(CLI::App& app, v1::Triple& triple) {
+  app.add_option("HEAD", *triple.mutable_head(), "An entity's exact name")->required();
+  app.add_option("RELATION", *triple.mutable_relation(), "Such as causes")->required();
+  app.add_option("TAIL", *triple.mutable_tail(), "An entity's exact name")->required();
+}
+
+void AddImportCommand(CLI::App& graph, Context& context) {
+  const auto [app, import] = context.AddCommand(
+      graph, "import", "Import triples, entities or a sheet; makes the graph if need be", RunImport);
+  AddGraphArgument(app, import.request);
+  app.add_option("FILE", import.files, "CSV, TSV (gzipped too), Excel or Parquet")->required();
+  AddRepeatable(app, "--link", import.links,
+                "HEAD_COLUMN,RELATION,TAIL_COLUMN of a sheet, such as \"cause,causes,defect\"");
+  AddRepeatable(app, "--columns", import.columns,
+                "Names for the columns of a file without a header; - skips one")
+      ->delimiter(',');
+  AddRepeatable(app, "--role", import.roles,
+                "RELATION=ROLE, where the default is not right; see `graph role`");
+  app.add_option("--layout", import.layout, "triples or entities, if the header does not show which");
+  AddNumber(app, "--replace", import.request, &v1::ImportTableRequest::set_replaces_revision,
+            "An earlier import's revision, to take back in the same step");
+  app.add_flag_callback(
+      "--dry-run", [&request = import.request] { request.set_validate_only(true); },
+      "Report, and change nothing");
+  context.AddFileFlags(app);
+}
+
+}  // namespace
+
+void AddGraphWriteCommands(CLI::App& graph, Context& context) {
+  AddImportCommand(graph, context);
+
+  const auto undo =
+      context.AddCommand(graph, "undo", "Take an import back; facts with another source stay", RunUndo);
+  AddGraphArgument(undo.app, undo.values);
+  AddNumber(undo.app, "REVISION", undo.values, &v1::UndoImportRequest::set_revision,
+            "As `graph history` shows it")
+      ->required();
+
+  const auto add = context.AddCommand(graph, "add", "Add a fact, with you as its source", RunEditFacts);
+  const auto edit = context.AddCommand(graph, "edit", "Change a fact", RunEdit);
+  const auto remove = context.AddCommand(graph, "delete", "Delete a fact with all its sources", RunEditFacts);
+  for (const auto& command : {add, edit, remove}) AddGraphArgument(command.app, command.values);
+  AddTriple(add.app, *add.values.add_add());
+  for (const auto& command : {edit, remove}) AddTriple(command.app, *command.values.add_remove());
+  v1::Triple& changed = *edit.values.add_add();
+  edit.app.add_option("--head", *changed.mutable_head(), "Its new head");
+  edit.app.add_option("--relation", *changed.mutable_relation(), "Its new relation");
+  edit.app.add_option("--tail", *changed.mutable_tail(), "Its new tail");
+  for (const auto& command : {add, edit})
+    AddNumber(command.app, "--weight", *command.values.mutable_add(0), &v1::Triple::set_weight,
+              "Its strength, from 0 up");
+
+  const auto role = context.AddCommand(graph, "role", "Say what a relation means for root causes", RunRole);
+  AddGraphArgument(role.app, role.values.request);
+  role.app.add_option("RELATION", *role.values.request.mutable_relation(), "The relation's name")->required();
+  role.app
+      .add_option("ROLE", role.values.role,
+                  "cause-to-effect, effect-to-cause, remedy, remedy-for or description")
+      ->required();
+
+  const auto [app, describe] = context.AddCommand(
+      graph, "describe", "Change an entity's label, type, aliases or attributes", RunDescribe);
+  AddGraphArgument(app, describe.lookup);
+  app.add_option("ENTITY", *describe.lookup.mutable_entity(), "Its name, label or alias")->required();
+  app.add_option("--label", describe.label, "What to show instead of its name");
+  app.add_option("--type", describe.type, "Such as defect");
+  AddRepeatable(app, "--alias", describe.aliases, "Another name to find it by");
+  AddRepeatable(app, "--drop-alias", describe.dropped_aliases, "An alias to take away");
+  AddRepeatable(app, "--set", describe.attributes, "ATTRIBUTE=VALUE; an empty value takes it away");
+}
+
+}  // namespace tundish::cli

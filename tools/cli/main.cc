@@ -1,0 +1,28 @@
+#include <absl/log/globals.h>
+#include <absl/log/initialize.h>
+
+#include "tools/cli/commands.h"
+
+int main(int argc, char** argv) {
+  namespace cli = tundish::cli;
+  // gRPC's own log would repeat what a command's error says.
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+
+  CLI::App app("Quality analytics for a steel plant.", "tundish");
+  app.set_version_flag("--version", TUNDISH_VERSION);
+  cli::Context context(app);
+  cli::AddStackCommands(app, context);
+  CLI::App& graph = cli::Context::AddGroup(app, "graph", "Import, explore and edit knowledge graphs");
+  cli::AddGraphWriteCommands(graph, context);
+  cli::AddGraphReadCommands(graph, context);
+  cli::AddLinkCommands(app, context);
+  cli::AddJobCommands(app, context);
+  cli::AddModelCommands(app, context);
+  cli::AddTokenCommands(app, context);
+  CLI11_PARSE(app, argc, argv);
+
+  const absl::Status status = context.RunChosenCommand();
+  if (!status.ok()) cli::Tell(absl::StrCat("tundish: ", status.message()));
+  return status.ok() ? 0 : 1;
+}
