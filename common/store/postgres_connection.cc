@@ -1,7 +1,7 @@
 #include <absl/functional/overload.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
 
 #include <pqxx/pqxx>
@@ -159,9 +159,13 @@ absl::StatusOr<std::unique_ptr<Connection>> ConnectToPostgres(const std::string&
     connection = std::make_unique<PostgresConnection>(url, schema);
     return absl::OkStatus();
   });
-  // A URL that does not parse is quoted in the message, password and all.
-  if (!status.ok())
-    return absl::Status(status.code(), absl::StrReplaceAll(status.message(), {{url, "the database URL"}}));
+  // What libpq says of a URL that does not parse quotes it, password and all.
+  if (absl::StrContains(status.message(), "connection string")) {
+    return InvalidArgument(
+        "the database URL does not parse; write postgresql://USER:PASSWORD@HOST:PORT/NAME, with any special "
+        "character in the password percent-encoded");
+  }
+  RETURN_IF_ERROR(status);
   return connection;
 }
 

@@ -126,7 +126,7 @@ Fit FitOf(std::string_view text, char delimiter) {
       *std::ranges::max_element(rows_by_width, {}, [](const auto& entry) { return entry.second; });
   fit.usual_width = width;
   // What splits only the last few rows has not found a long title.
-  const int judged_rows = title_rows > body_rows ? title_rows + body_rows : body_rows;
+  const int judged_rows = title_rows >= body_rows ? title_rows + body_rows : body_rows;
   // A row that lacks its last cells counts half.
   fit.regularity = (rows + fit.split_rows) / (2.0 * judged_rows);
   return fit;
@@ -139,7 +139,7 @@ Dialect ChooseDialect(std::string_view text, std::string_view candidates) {
   for (const char delimiter : candidates) {
     const Fit fit = FitOf(text, delimiter);
     // Tabs are rare inside cells, and commas are not.
-    const double handicap = dialect.delimiter == '\t' && dialect.width > 1 ? 0.2 : 0;
+    const double handicap = dialect.delimiter == '\t' && best.split_rows >= fit.split_rows ? 0.2 : 0;
     if (std::pair(fit.regularity - handicap, fit.split_rows) <= std::pair(best.regularity, best.split_rows))
       continue;
     best = fit;

@@ -8,3 +8,6 @@ tundish_program(tundish
   DEPS client table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
   PCH cli_pch)
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")
+set(demo ${PROJECT_SOURCE_DIR}/deploy/demo)
+target_compile_definitions(tundish PRIVATE TUNDISH_DEMO_DIR="${demo}")
+set_source_files_properties(demo.cc PROPERTIES OBJECT_DEPENDS "${demo}/casting.csv;${demo}/casting-entities.csv")

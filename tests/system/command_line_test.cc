@@ -1,0 +1,153 @@
+#include "common/base/address.h"
+#include "common/base/services.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/stack.h"
+
+namespace tundish::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class CommandLine : public testing::Test {
+ protected:
+  void Start(std::vector<std::string> flags) { stack_ = Must(Stack::Start(std::move(flags))); }
+  std::string Run(std::vector<std::string> arguments) { return Must(stack_->Run(std::move(arguments))); }
+
+  // What a command that must fail says.
+  std::string Refusal(std::vector<std::string> arguments) {
+    const Ran ran = Must(stack_->Try(std::move(arguments)));
+    EXPECT_NE(ran.status, 0);
+    return ran.errors;
+  }
+
+  std::string File(const std::string& name, std::string_view content) {
+    Must(WritePrivateFile(stack_->folder() / name, content));
+    return stack_->folder() / name;
+  }
+
+  std::unique_ptr<Stack> stack_;
+};
+
+TEST_F(CommandLine, GoesFromASheetToRootCauses) {
+  Start({});
+  const std::string sheet = File(
+      "sheet.csv",
+      "Caster 2\r\nDefect;Cause;Remedy\r\ncrack;bulging;align rolls\r\nbulging;worn roll;change roll\r\n");
+  EXPECT_THAT(Refusal({"graph", "import", "g", sheet}), HasSubstr("--link \"Cause,causes,Defect\""));
+  EXPECT_THAT(
+      Run({"graph", "import", "g", "--link", "cause,causes,defect", "--link", "defect,remedy,remedy", sheet}),
+      HasSubstr("4 new facts"));
+  EXPECT_THAT(Run({"causes", "g", "Cracks"}),
+              testing::AllOf(HasSubstr("worn roll"), HasSubstr("align rolls"), HasSubstr("sheet.csv")));
+  Run({"graph", "add", "g", "cold mould", "causes", "crack", "--weight", "2"});
+  EXPECT_THAT(Run({"causes", "g", "crack", "--format", "csv"}), HasSubstr("\n1,cold mould,recorded"));
+  EXPECT_THAT(Refusal({"causes", "g", "worn"}), HasSubstr("\"worn roll\""));
+}
+
+TEST_F(CommandLine, EditsAndExploresAGraph) {
+  Start({"--only", "graph"});
+  Run({"graph", "import", "g",
+       File("a.csv", "head,relation,tail,weight\na,feeds,b,3\nb,causes,c,\nc,causes,=d,\n")});
+  Run({"graph", "edit", "g", "a", "feeds", "b", "--head", "z"});
+  Run({"graph", "edit", "g", "b", "causes", "c", "--weight", "0.5"});
+  Run({"graph", "role", "g", "feeds", "cause-to-effect"});
+  Run({"graph", "describe", "g", "z", "--label", "\x1B[2JZed", "--alias", "omega", "--set", "unit=mm"});
+  const std::string exported = Run({"graph", "export", "g"});
+  EXPECT_EQ(exported,
+            "head,relation,tail,weight,role\nb,causes,c,0.5,\nc,causes,'=d,,\nz,feeds,b,3,cause-to-effect\n");
+  EXPECT_EQ(Run({"graph", "paths", "g", "omega", "c"}), "\\x1b[2JZed —feeds→ b —causes→ c\n");
+  EXPECT_THAT(Run({"graph", "neighbours", "g", "c", "--format", "csv"}),
+              HasSubstr("b,causes,c,0.5,2,a.csv row 3"));
+  EXPECT_THAT(Run({"graph", "search", "g", "omgea", "--format", "json"}), HasSubstr("\"unit\": \"mm\""));
+  Run({"graph", "import", "copy", File("export.csv", exported)});
+  EXPECT_EQ(Run({"graph", "export", "copy"}), exported);
+  Run({"graph", "delete", "g", "z", "feeds", "b"});
+  EXPECT_THAT(Run({"graph", "undo", "g", "1"}), HasSubstr("removed 1 fact "));
+  EXPECT_THAT(Run({"graph", "history", "g", "--format", "csv"}),
+              HasSubstr(",admin,7,imported 3 rows of a.csv"));
+}
+
+TEST_F(CommandLine, ImportsNoneOfSeveralFilesIfOneIsBad) {
+  Start({"--only", "graph"});
+  EXPECT_THAT(
+      Refusal({"graph", "import", "g", File("good.csv", "a,causes,b\n"), File("bad.csv", "x,y\n1,2\n")}),
+      HasSubstr("bad.csv"));
+  EXPECT_EQ(Run({"graph", "list", "--format", "csv"}), "graph,revision,entities,facts\n");
+}
+
+TEST_F(CommandLine, ReachesARemoteStackWithItsOwnTokenOnly) {
+  Start({"--only", "graph"});
+  const std::string server = Loopback(stack_->port());
+  EXPECT_THAT(Refusal({"graph", "list", "--server", server}), HasSubstr("send a token"));
+  const std::string token = File("token", Run({"tokens", "add", "mes", "--days", "1"}));
+  const std::string config =
+      File("remote.toml", absl::StrFormat("server = \"%s\"\ntoken-file = \"%s\"\n", server, token));
+  EXPECT_THAT(Run({"--config", config, "graph", "list"}), StartsWith("graph"));
+  EXPECT_THAT(Refusal({"--config", config, "graph", "add", "g", "a", "causes", "b"}),
+              HasSubstr("needs the role editor"));
+  EXPECT_THAT(Run({"tokens", "revoke", "mes"}), Not(HasSubstr("mes")));
+  EXPECT_THAT(Refusal({"--config", config, "graph", "list"}), HasSubstr("not known"));
+}
+
+TEST_F(CommandLine, KeepsItsDataPrivateAndRefusesASecondStackOnItsFolderOrPorts) {
+  Start({"--only", "graph"});
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(stack_->data())) {
+    EXPECT_EQ(entry.status().permissions() & ~std::filesystem::perms::owner_all, std::filesystem::perms::none)
+        << entry;
+  }
+  EXPECT_THAT(Refusal({"up", "--detach"}), HasSubstr("already"));
+  EXPECT_THAT(Refusal({"up", "--data", stack_->folder() / "other", "--port", absl::StrCat(stack_->port())}),
+              HasSubstr("is in use"));
+  EXPECT_THAT(Run({"status", "--format", "csv"}),
+              testing::MatchesRegex("service,address,pid,state\ngraph,.*,serving\n"));
+}
+
+TEST_F(CommandLine, StopsEveryProcessOnCtrlCAndRunsDetachedUntilDown) {
+  Start({});
+  std::vector<int> pids;
+  pids.reserve(kProcesses.size());
+  for (const std::string_view process : kProcesses) pids.push_back(Must(stack_->PidOf(process)));
+  EXPECT_EQ(stack_->supervisor().Stop(SIGINT, absl::Seconds(30)), 0);
+  for (const int pid : pids) EXPECT_NE(kill(pid, 0), 0);
+  EXPECT_THAT(Refusal({"graph", "list"}), HasSubstr("tundish up"));
+
+  EXPECT_THAT(Run({"up", "--detach", "--only", "graph", "--port", absl::StrCat(stack_->port())}),
+              HasSubstr("/#token="));
+  EXPECT_OK(stack_->Run({"graph", "list"}));
+  EXPECT_EQ(Run({"down"}), "Stopped.\n");
+  EXPECT_TRUE(IsPortFree(PortOf("graph", stack_->port())));
+}
+
+TEST_F(CommandLine, DemoAnswersAtOnceAndGrpcurlGetsTheSameAnswerByReflection) {
+  NEED_PROGRAM("grpcurl");
+  NEED_PROGRAM("curl");
+  Start({"--demo"});
+  const std::string csv = Run({"causes", "casting", "centre segregation", "--format", "csv"});
+  const std::vector<std::string> best = absl::StrSplit(std::string_view(csv).substr(csv.find('\n') + 1), ',');
+  EXPECT_EQ(best[2], "recorded");
+  const std::string address = Loopback(PortOf("link_prediction", stack_->port()));
+  const std::string token(absl::StripAsciiWhitespace(Must(ReadFile(stack_->data() / "admin.token"))));
+  const Ran answer =
+      Must(RunProgram({"grpcurl", "-plaintext", "-H", "authorization: Bearer " + token, "-d",
+                       R"({"graph": "casting", "defect": "centre segregation", "max_causes": 1})", address,
+                       "tundish.link_prediction.v1.LinkPredictionService/FindRootCauses"}));
+  EXPECT_THAT(answer.output, testing::AllOf(HasSubstr("\"name\": \"" + best[1]), HasSubstr("\"chains\""),
+                                            HasSubstr("\"remedies\"")))
+      << answer.errors;
+  EXPECT_THAT(Must(RunProgram({"grpcurl", "-plaintext", address, "grpc.health.v1.Health/Check"})).output,
+              HasSubstr("SERVING"));
+  EXPECT_THAT(
+      Must(RunProgram({"curl", "-sS", "--noproxy", "*",
+                       Loopback(MetricsPortOf("link_prediction", stack_->port())) + "/metrics"}))
+          .output,
+      HasSubstr(R"(tundish_requests_total{code="OK",method="LinkPredictionService/FindRootCauses"} 2)"));
+
+  Run({"demo"});
+  const std::string jobs = Run({"jobs", "list", "--format", "csv"});
+  EXPECT_EQ(std::ranges::count(jobs, '\n'), 2) << jobs;
+}
+
+}  // namespace
+}  // namespace tundish::test
