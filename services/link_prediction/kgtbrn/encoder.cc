@@ -16,6 +16,13 @@ std::span<const std::string> SeenLabels(const LinkData& data) {
   return std::span(data.labels).first(data.seen);
 }
 
+// The less that training weighs predicting relations, the less do the embeddings learn which ones are common.
+torch::Tensor RelationPriors(const LinkData& data, const Settings& settings) {
+  std::vector<float> counts(data.relations.size(), 1);
+  for (const Triple& triple : data.train) ++counts[triple.relation];
+  return torch::tensor(counts).log().log_softmax(0) * (1 - settings.relation_weight);
+}
+
 }  // namespace
 
 Encoder::Encoder(const LinkData& data, const Settings& settings, torch::Device device,
@@ -28,6 +35,7 @@ Encoder::Encoder(const LinkData& data, const Settings& settings, torch::Device d
       own_(RandomParameter({data.seen, settings.width}, kFirstDeviation, device)),
       grams_(RandomParameter({std::ssize(buckets_), settings.width}, kFirstDeviation, device)),
       relations_(RandomParameter({2 * data.relations.size(), settings.width}, kFirstDeviation, device)),
+      relation_priors_(RelationPriors(data, settings)),
       attention_(settings.width, device) {}
 
 torch::Tensor Encoder::Embed(std::span<const int64_t> entities, bool dropout) const {
@@ -52,7 +60,7 @@ Embeddings Encoder::Freeze(bool attention) const {
     std::iota(entities.begin(), entities.end(), first);
     parts.push_back(Encode(entities, {}, {.attention = attention}).cpu());
   }
-  return {torch::cat(parts), relations_.detach().cpu(), Indices(buckets_), grams_.detach().cpu()};
+  return {torch::cat(parts), relations_.detach().cpu(), relation_priors_, Indices(buckets_), grams_.detach().cpu()};
 }
 
 }  // namespace tundish::link_prediction::kgtbrn

@@ -44,6 +44,7 @@ class Encoder {
   const torch::Tensor own_;
   const torch::Tensor grams_;
   const torch::Tensor relations_;
+  const torch::Tensor relation_priors_;
   const Attention attention_;
 };
 

@@ -24,6 +24,8 @@ struct Embeddings {
   torch::Tensor entities;
   // [directed relations, width].
   torch::Tensor relations;
+  // [relations]: what is added to a relation's score when it is the relation that is asked for.
+  torch::Tensor relation_priors;
   // The n-gram buckets that training met, rising, and their embeddings [buckets, width].
   torch::Tensor buckets;
   torch::Tensor grams;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kEmbeddingRate = 0.1;
 constexpr double kJointAttentionRate = 0.01;
+constexpr double kLatestEpochWeight = 0.3;
 constexpr double kAdamRate = 1e-3;
 // Far below any score, and finite, so that a query without wrong answers has a loss of 0.
 constexpr float kNoScore = -1e4;
@@ -117,6 +118,7 @@ double Trainer::BranchEpoch(torch::optim::Optimizer& optimizer) {
 
 absl::StatusOr<neural::StageResult> Trainer::TrainEmbeddings(std::string name, int epochs) {
   neural::Stage stage{std::move(name), encoder_.embedding_parameters(), epochs, settings_.patience};
+  stage.latest_weight = kLatestEpochWeight;
   std::vector<torch::optim::OptimizerParamGroup> groups = {stage.parameters};
   if (attends_) {
     const std::vector<torch::Tensor> attention = encoder_.attention_parameters();
