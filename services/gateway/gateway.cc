@@ -99,10 +99,10 @@ void Gateway::AddMethods(const Protocol& protocol) {
 
 void Gateway::AddFile(std::string_view path, std::string_view content_type, std::string_view content) {
   const std::string tag = absl::StrCat("\"", Sha256Hex(content).substr(0, 32), "\"");
-  const HttpResponse file{.content_type = std::string(content_type),
-                          .body = std::string(content),
-                          .headers = {{"ETag", tag}, {"Cache-Control", "no-cache"}}};
-  routes_[path] = {"GET", [tag, file](const HttpRequest& request, const std::string&) {
+  HttpResponse file{.content_type = std::string(content_type),
+                    .body = std::string(content),
+                    .headers = {{"ETag", tag}, {"Cache-Control", "no-cache"}}};
+  routes_[path] = {"GET", [tag, file = std::move(file)](const HttpRequest& request, const std::string&) {
                      if (request.Header("if-none-match") != tag) return file;
                      return HttpResponse{304, file.content_type, "", file.headers};
                    }};

@@ -1,5 +1,6 @@
 #include "services/gateway/json.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <google/protobuf/json/json.h>
 
@@ -66,10 +67,12 @@ absl::Status FromJson(std::string_view json, pb::Message& message) {
     nlohmann::json::sax_parse(json, &finder);
     RETURN_IF_ERROR(finder.status());
   }
-  const absl::Status parsed = pb::json::JsonStringToMessage(json, &message);
+  absl::Status parsed = pb::json::JsonStringToMessage(json, &message);
   if (parsed.ok()) return parsed;
-  return InvalidArgument("the request is not a valid ", message.GetDescriptor()->name(), ": ",
-                         parsed.message());
+  // Protobuf pads its messages with spaces at random.
+  std::string reason(parsed.message());
+  absl::RemoveExtraAsciiWhitespace(&reason);
+  return InvalidArgument("the request is not a valid ", message.GetDescriptor()->name(), ": ", reason);
 }
 
 absl::StatusOr<std::string> ToJson(const pb::Message& message) {

@@ -46,3 +46,11 @@ test("a sheet in a legacy encoding is imported through column links", async ({ p
       ["Gießpulver", "solution", "wechseln"],
     ]);
 });
+
+test("a workbook's sheets are offered by name", async ({ page, open }) => {
+  await open("import?graph=workbook");
+  await choose(page, `${__dirname}/two_sheets.xlsx`);
+  await page.getByLabel("Sheet", { exact: true }).selectOption('May "B", 连铸');
+  await press(page, "Import");
+  await expect.poll(() => cells(page, "First facts")).toEqual([["worn rolls", "causes", "bulging"]]);
+});

@@ -31,9 +31,9 @@ export const sourceText = (source: Source): string =>
 /** "hits_at_10" as "Hits@10". */
 export const scoreName = (name: string): string =>
   name
-    .replace(/\bmrr\b/, "MRR")
     .replace("hits_at_", "Hits@")
-    .replaceAll("_", " ");
+    .replaceAll("_", " ")
+    .replace(/\bmrr\b/, "MRR");
 
 const controls: Record<string, string> = {
   "--encoding": "“Encoding”",

@@ -24,6 +24,7 @@ export type Triple = Printed<typeof resources.TripleSchema>;
 export type ExportContent = graphs.ExportContentJson;
 export type ImportReport = Printed<typeof graphs.ImportTableResponseSchema>;
 export type Layout = graphs.LayoutJson;
+export type Path = Printed<typeof graphs.PathSchema>;
 export type Link = Printed<typeof graphs.LinkSchema>;
 
 export type Cause = Printed<typeof links.CauseSchema>;

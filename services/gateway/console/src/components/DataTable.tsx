@@ -52,13 +52,17 @@ export function DataTable<Row>({ label, columns, rows, marked }: Props<Row>): JS
   );
 }
 
-export function SkippedRows({ rows, total }: { rows: RowProblem[]; total: number }): JSX.Element | null {
-  if (total === 0) return null;
+const mostListed = 1000;
+
+/** A service lists only so many, so without `total` a full list may be a part. */
+export function SkippedRows({ rows, total }: { rows: RowProblem[]; total?: number }): JSX.Element | null {
+  if (rows.length === 0) return null;
+  const known = total ?? rows.length;
   return (
     <section>
       <h3 class="attention-text">
-        ▲ {counted(total, "row")} left out
-        {total > rows.length && `; these are the first ${count(rows.length)}`}
+        ▲ {total === undefined && known >= mostListed && "At least "}
+        {counted(known, "row")} left out{known > rows.length && `; these are the first ${count(rows.length)}`}
       </h3>
       <DataTable
         label="Rows left out"

@@ -88,7 +88,11 @@ const style: cytoscape.StylesheetJson = [
       "target-text-offset": (edge: cytoscape.EdgeSingular) => edge.data("offset"),
     },
   },
-  { selector: "edge.both", style: { "source-arrow-shape": "triangle", "source-arrow-color": line } },
+  { selector: "edge.backward", style: { "target-arrow-shape": "none" } },
+  {
+    selector: "edge.both, edge.backward",
+    style: { "source-arrow-shape": "triangle", "source-arrow-color": line },
+  },
 ];
 
 function layoutFor({ shape, edges }: Drawing): cytoscape.LayoutOptions | dagre.DagreLayoutOptions {

@@ -11,6 +11,8 @@ export interface PictureEdge {
   to: string;
   label?: string;
   inferred?: boolean;
+  /** In layers: laid out from `from` to `to`, but with the arrow at `from`. */
+  backward?: boolean;
 }
 
 export interface Drawing {
@@ -104,9 +106,12 @@ export function elementsOf({ nodes, edges, shape }: Drawing): cytoscape.ElementD
   }
   if (shape === "star") return [...boxes.values(), ...starEdges([...boxes.values()], edges)];
   const lines = new Map<string, cytoscape.ElementDefinition>();
-  for (const { from, to, label = "", inferred } of edges) {
+  for (const { from, to, label = "", inferred, backward } of edges) {
     const data = { source: boxes.get(from)?.data.id, target: boxes.get(to)?.data.id, label };
-    lines.set(JSON.stringify(data), { data, classes: inferred ? "inferred" : "" });
+    lines.set(JSON.stringify(data), {
+      data,
+      classes: `${inferred ? "inferred" : ""} ${backward ? "backward" : ""}`,
+    });
   }
   return [...boxes.values(), ...lines.values()];
 }

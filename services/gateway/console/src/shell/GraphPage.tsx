@@ -10,8 +10,9 @@ import { amend, go, linkTo, useRoute } from "./route";
 
 const lastGraphKey = "tundish.graph";
 
-export const useGraphs = (): Query<Graph[]> =>
-  useQuery([], async (signal) => {
+/** Asks again when `wanted` changes, since that graph may be a new one. */
+export const useGraphs = (wanted = ""): Query<Graph[]> =>
+  useQuery([wanted], async (signal) => {
     const all: Graph[] = [];
     let pageToken = "";
     do {
@@ -31,7 +32,7 @@ interface Props {
 /** A page about one graph: the one in its link, else the one used last, else the first. */
 export function GraphPage({ page, title, children }: Props): JSX.Element {
   const { parameters } = useRoute();
-  const { data: all, error } = useGraphs();
+  const { data: all, error } = useGraphs(parameters.graph);
   const last = localStorage.getItem(lastGraphKey) ?? "";
   const fallback = all ? (all.find(({ name }) => name === last) ?? all[0])?.name : error && last;
   const graph = parameters.graph || fallback || "";
@@ -69,7 +70,12 @@ export function GraphPage({ page, title, children }: Props): JSX.Element {
           </Form>
         )}
       </div>
-      {graph ? (
+      {graph && all && !known ? (
+        <Empty title={`There is no graph “${graph}”`}>
+          {all.length > 0 && "Choose another above. "}
+          <a href={linkTo("import", { graph })}>Import a file</a> to make it.
+        </Empty>
+      ) : graph ? (
         <div key={graph} class="stack">
           {children(graph)}
         </div>

@@ -123,7 +123,7 @@ function CausesPicture({ graph, answer, open }: Props & { open?: Cause }): JSX.E
         <span />
         {open && (
           <button type="button" class="link" onClick={() => amend({ rank: overview })}>
-            Show the direct causes
+            Overview
           </button>
         )}
       </figcaption>

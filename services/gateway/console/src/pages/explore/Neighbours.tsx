@@ -15,7 +15,7 @@ import { useCanEdit } from "../../shell/caller";
 import { amend, go, linkTo, useRoute } from "../../shell/route";
 import { EntityDialog } from "./EntityDialog";
 import { DeleteFactDialog, FactDialog } from "./FactDialogs";
-import { drawFacts, EntityLink } from "./facts";
+import { drawNeighbours, EntityLink } from "./facts";
 import { useRelations } from "./Relations";
 
 // As many as the picture can show legibly.
@@ -130,7 +130,7 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
               <figure class="panel">
                 <Picture
                   label={`The listed facts of ${nameOf(entity)}`}
-                  drawing={drawFacts(facts, [entity], "star")}
+                  drawing={drawNeighbours(entity, facts)}
                   onTap={(name) => go("explore", { graph, entity: name })}
                 />
               </figure>

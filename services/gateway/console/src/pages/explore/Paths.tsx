@@ -8,7 +8,7 @@ import { Empty, Loaded } from "../../components/Notice";
 import { Picture } from "../../components/Picture";
 import { counted } from "../../format";
 import { go, useRoute } from "../../shell/route";
-import { drawFacts, EntityLink } from "./facts";
+import { drawPaths, EntityLink } from "./facts";
 
 interface Ends {
   graph: string;
@@ -55,7 +55,6 @@ function Found({ graph, start, end }: Ends): JSX.Element {
       {({ paths }) => {
         const [first] = paths;
         if (!first) return <Empty title="No path">The two are not connected within 8 facts.</Empty>;
-        const facts = paths.flatMap((path) => path.facts);
         return (
           <div class="beside">
             <section class="panel stack">
@@ -86,7 +85,7 @@ function Found({ graph, start, end }: Ends): JSX.Element {
             <figure class="panel">
               <Picture
                 label="The listed paths"
-                drawing={drawFacts(facts, [first.entities[0], first.entities.at(-1)], "down")}
+                drawing={drawPaths(paths)}
                 onTap={(entity) => go("explore", { graph, entity })}
               />
             </figure>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { EntityRef, Fact, Triple } from "../../api/messages";
-import type { Drawing } from "../../components/drawing";
+import type { EntityRef, Fact, Path, Triple } from "../../api/messages";
+import type { Drawing, PictureNode } from "../../components/drawing";
 import { nameOf } from "../../format";
 import { linkTo } from "../../shell/route";
 
@@ -10,17 +10,36 @@ export const tripleOf = ({ head, relation, tail }: Fact): Triple => ({
   tail: tail?.name ?? "",
 });
 
-export function drawFacts(facts: Fact[], focus: (EntityRef | undefined)[], shape: Drawing["shape"]): Drawing {
-  return {
-    shape,
-    nodes: [...focus, ...facts.flatMap(({ head, tail }) => [head, tail])].map((entity, index) => ({
-      name: entity?.name ?? "",
-      label: nameOf(entity),
-      kind: index < focus.length ? "focus" : undefined,
-    })),
-    edges: facts.map(tripleOf).map(({ head, relation, tail }) => ({ from: head, to: tail, label: relation })),
-  };
-}
+const nodesFor = (focus: (EntityRef | undefined)[], others: (EntityRef | undefined)[]): PictureNode[] =>
+  [...focus, ...others].map((entity, index) => ({
+    name: entity?.name ?? "",
+    label: nameOf(entity),
+    kind: index < focus.length ? "focus" : undefined,
+  }));
+
+export const drawNeighbours = (entity: EntityRef, facts: Fact[]): Drawing => ({
+  shape: "star",
+  nodes: nodesFor(
+    [entity],
+    facts.flatMap(({ head, tail }) => [head, tail]),
+  ),
+  edges: facts.map(tripleOf).map(({ head, relation, tail }) => ({ from: head, to: tail, label: relation })),
+});
+
+/** From the start at the top to the end at the bottom, whichever way the facts point. */
+export const drawPaths = (paths: Path[]): Drawing => ({
+  shape: "down",
+  nodes: nodesFor(
+    [paths[0]?.entities[0], paths[0]?.entities.at(-1)],
+    paths.flatMap(({ entities }) => entities),
+  ),
+  edges: paths.flatMap(({ entities, facts }) =>
+    facts.map(tripleOf).map(({ head, relation, tail }, index) => {
+      const backward = head !== entities[index]?.name;
+      return { from: backward ? tail : head, to: backward ? head : tail, label: relation, backward };
+    }),
+  ),
+});
 
 export function EntityLink({ graph, entity }: { graph: string; entity?: EntityRef }): JSX.Element {
   return <a href={linkTo("explore", { graph, entity: entity?.name })}>{nameOf(entity)}</a>;

@@ -7,7 +7,7 @@ import { DataTable, SkippedRows } from "../../components/DataTable";
 import { Form, SelectField } from "../../components/Fields";
 import { FilePicker, usePickedFile } from "../../components/FilePicker";
 import { JobPanel, showJob } from "../../components/JobPanel";
-import { Empty, Failure } from "../../components/Notice";
+import { Empty, Failure, Notice } from "../../components/Notice";
 import { count, decimal } from "../../format";
 import { ReaderNotice, useCanEdit } from "../../shell/caller";
 
@@ -65,11 +65,14 @@ export function Evaluate({ graph }: { graph: string }): JSX.Element {
 
 function Scores({ evaluation }: { evaluation: Evaluation }): JSX.Element {
   return (
-    <section class="panel stack">
+    <section class="panel stack narrow">
       <div class="panel-head">
         <h2>Scores of version {evaluation.modelVersion}</h2>
         <span class="muted">Trained on graph revision {evaluation.graphRevision}</span>
       </div>
+      {evaluation.notes.map((note) => (
+        <Notice tone="attention">{note}</Notice>
+      ))}
       <DataTable
         label="Evaluation"
         rows={evaluation.rows}
@@ -80,13 +83,14 @@ function Scores({ evaluation }: { evaluation: Evaluation }): JSX.Element {
           { header: "Hits@1", kind: "number", cell: (row) => decimal(row.hitsAt1) },
           { header: "Hits@3", kind: "number", cell: (row) => decimal(row.hitsAt3) },
           { header: "Hits@10", kind: "number", cell: (row) => decimal(row.hitsAt10) },
+          { header: "Baseline MRR", kind: "number", cell: (row) => decimal(row.baselineMrr) },
         ]}
       />
       <p class="muted">
         The true answer is ranked among all entities, other true answers aside. MRR is the mean of 1 / rank,
         and Hits@10 is the share ranked in the first 10. For all of them, 1 is best.
       </p>
-      <SkippedRows rows={evaluation.skippedRows} total={evaluation.skippedRows.length} />
+      <SkippedRows rows={evaluation.skippedRows} />
     </section>
   );
 }
