@@ -1,7 +1,7 @@
 #include "common/base/text.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -59,8 +59,13 @@ std::string_view Trimmed(std::string_view text) {
 std::string_view CanonicalName(std::string_view text, std::string& buffer) {
   text = Trimmed(text);
   if (IsAscii(text)) return text;
-  buffer = Normalised(icu::Normalizer2::getNFCInstance, text);
+  buffer = absl::StrReplaceAll(Normalised(icu::Normalizer2::getNFCInstance, text),
+                               {{"\u00A0", " "}, {"\u202F", " "}});
   return buffer;
+}
+
+std::string Plain(std::string_view text) {
+  return IsAscii(text) ? std::string(text) : Normalised(icu::Normalizer2::getNFKCInstance, text);
 }
 
 std::string Folded(std::string_view text) {

@@ -11,8 +11,12 @@ namespace tundish {
 // Without the white space around it, no-break and ideographic spaces included.
 std::string_view Trimmed(std::string_view text);
 
-// The form in which a name is stored: trimmed and composed (NFC). Points into `text` or into `buffer`.
+// The form in which a name is stored: trimmed, composed (NFC), and with plain spaces for no-break ones.
+// Points into `text` or into `buffer`.
 std::string_view CanonicalName(std::string_view text, std::string& buffer);
+
+// With full-width and other variant characters in their plain forms (NFKC).
+std::string Plain(std::string_view text);
 
 // For comparing what people type: lower case, no accents, no width variants, and one space between words,
 // which end at white space and punctuation.

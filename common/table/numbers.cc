@@ -31,6 +31,8 @@ bool IsGrouped(std::string_view whole, char separator) {
 
 // The cell's value if `mark` is its decimal mark.
 std::optional<double> Parse(std::string_view cell, char mark) {
+  const std::string plain = Plain(cell);
+  cell = plain;
   const char grouping = mark == '.' ? ',' : '.';
   const bool percent = absl::ConsumeSuffix(&cell, "%");
   const bool negative = absl::ConsumePrefix(&cell, "-") || absl::ConsumePrefix(&cell, "−");
@@ -41,9 +43,7 @@ std::optional<double> Parse(std::string_view cell, char mark) {
   const std::string_view separator(&grouping, 1);
   std::string text(cell);
   if (cell.find_first_not_of("0123456789.,") != std::string_view::npos) {
-    absl::StrReplaceAll(
-        {{" ", separator}, {"\u00A0", separator}, {"\u202F", separator}, {"'", separator}, {"’", separator}},
-        &text);
+    absl::StrReplaceAll({{" ", separator}, {"'", separator}, {"’", separator}}, &text);
   }
   if (absl::StrContains(text, grouping)) {
     const size_t point = std::min(text.find(mark), text.size());
@@ -65,7 +65,7 @@ struct Evidence {
   void Add(const Table& table, int column, int first_row, int end_row) {
     for (int row = first_row; row < end_row; ++row) {
       const std::string_view cell = table.Cell(row, column);
-      if (table.column(column).TypedNumber(row) || cell.find_first_of(".,") == std::string_view::npos)
+      if (table.column(column).TypedNumber(row) || Plain(cell).find_first_of(".,") == std::string::npos)
         continue;
       const bool by_point = Parse(cell, '.').has_value();
       if (by_point != Parse(cell, ',').has_value()) ++(by_point ? point : comma);

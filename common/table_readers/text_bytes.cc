@@ -65,7 +65,8 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string
   const size_t nul = text.find('\0');
   if (U_SUCCESS(error) && nul == std::string::npos) return text;
   return InvalidArgument(
-      "line ", 1 + std::ranges::count(std::string_view(text).substr(0, nul), '\n'), " is not valid ", name,
+      "line ", 1 + std::ranges::count(std::string_view(text).substr(0, nul), '\n'),
+      nul == std::string::npos ? " is not valid " : " has a NUL, so it is not ", name,
       " text; name the file's encoding with --encoding, such as windows-1252, windows-1251, gb18030, "
       "shift_jis or utf-16le");
 }

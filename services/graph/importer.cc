@@ -259,6 +259,22 @@ std::pair<int, int> CountGone(const snapshot::Snapshot& before, const snapshot::
   return gone;
 }
 
+// New names that differ from another only in case, accents or punctuation. They may be meant, as CO and Co
+// are.
+std::vector<std::string> NearTwins(const snapshot::Snapshot& before, const snapshot::Snapshot& after) {
+  constexpr int kMaxChecked = 100'000;
+  std::vector<std::string> twins;
+  if (after.entity_ids() == before.entity_ids() || after.entity_ids() > kMaxChecked) return twins;
+  absl::flat_hash_map<std::string, EntityId> by_key;
+  for (EntityId entity = 0; entity < after.entity_ids(); ++entity) {
+    if (!after.Exists(entity)) continue;
+    const auto [first, is_first] = by_key.try_emplace(Folded(after.Name(entity)), entity);
+    if (!is_first && entity >= before.entity_ids())
+      twins.push_back(absl::StrCat(after.Name(first->second), " / ", after.Name(entity)));
+  }
+  return twins;
+}
+
 }  // namespace
 
 absl::Status DraftImport(const Table& table, const v1::ImportTableRequest& request, Draft& draft,
@@ -286,6 +302,12 @@ void CompleteReport(const snapshot::Snapshot& before, const snapshot::Snapshot& 
   report.set_new_entities(after.entity_count() - before.entity_count() + entities_gone);
   if (replaced)
     report.add_notes(absl::StrCat("Gone with the replaced import: ", Counted(facts_gone, "fact"), "."));
+  if (const std::vector<std::string> twins = NearTwins(before, after); !twins.empty()) {
+    report.add_notes(absl::StrCat(
+        "These names differ only in case, accents or punctuation, and are separate entities, so no chain "
+        "passes from one to the other: ",
+        ListChoices(twins)));
+  }
   for (v1::Relation& relation : *report.mutable_relations())
     relation.set_role(after.relations()[*after.FindRelation(relation.name())].role);
 }

@@ -3,8 +3,9 @@ find_package(indicators CONFIG REQUIRED)
 # The work is done in the libraries, and CLI11 takes long to optimise.
 tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O0)
 tundish_program(tundish
-  SOURCES context.cc demo.cc graph_read_commands.cc graph_write_commands.cc job_commands.cc link_commands.cc
-          local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc token_commands.cc
+  SOURCES cause_commands.cc context.cc demo.cc graph_read_commands.cc graph_write_commands.cc job_commands.cc
+          link_commands.cc local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc
+          token_commands.cc
   DEPS client table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
   PCH cli_pch)
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")

@@ -12,6 +12,7 @@ void AddStackCommands(CLI::App& app, Context& context);
 void AddTokenCommands(CLI::App& app, Context& context);
 void AddGraphWriteCommands(CLI::App& graph, Context& context);
 void AddGraphReadCommands(CLI::App& graph, Context& context);
+void AddCauseCommands(CLI::App& app, Context& context);
 void AddLinkCommands(CLI::App& app, Context& context);
 void AddJobCommands(CLI::App& app, Context& context);
 void AddModelCommands(CLI::App& app, Context& context);

@@ -104,6 +104,13 @@ TEST_P(Graph, ReplacesAnEarlierVersionOfAFile) {
             (Rows{{"a", "causes", "b", "first.csv row 1"}, {"x", "causes", "c", "first.csv row 2"}}));
 }
 
+TEST_P(Graph, JoinsNamesThatLookTheSameAndPointsOutThoseThatNearlyDo) {
+  const auto report = Must(Start().Import(
+      TableOf({{"worn roll", "causes", "Bulging"}, {"worn\u00A0roll ", "causes", "bulging"}})));
+  EXPECT_EQ(report.new_entities(), 3);
+  EXPECT_THAT(report.notes(0), HasSubstr("Bulging / bulging"));
+}
+
 TEST_P(Graph, ImportsNothingOfAFileWithARowPastALimit) {
   const Replica graph = Start();
   EXPECT_THAT(graph.Import(TableOf({{"a", "causes", "b"}, {std::string(1025, 'x'), "causes", "c"}})),
