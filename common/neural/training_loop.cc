@@ -17,7 +17,8 @@ Tensors Copies(const Tensors& tensors) {
 
 // The parameters take the others' values and stay the tensors that an optimiser knows.
 void Exchange(const Tensors& parameters, Tensors& others) {
-  for (size_t i = 0; i < parameters.size(); ++i) parameters[i].set_data(std::exchange(others[i], parameters[i].tensor_data()));
+  for (size_t i = 0; i < parameters.size(); ++i)
+    parameters[i].set_data(std::exchange(others[i], parameters[i].tensor_data()));
 }
 
 absl::Status CheckFinite(const Stage& stage, int epoch, std::string_view what, double value) {
@@ -38,7 +39,8 @@ absl::StatusOr<StageResult> RunStage(const Stage& stage, const EpochObserver& ob
   for (int epoch = 1; epoch <= stage.max_epochs && epoch - best.epoch <= stage.patience; ++epoch) {
     EpochReport report{stage.name, epoch, stage.max_epochs, stage.run_epoch()};
     RETURN_IF_ERROR(CheckFinite(stage, epoch, "loss", report.loss));
-    for (size_t i = 0; i < mean.size(); ++i) mean[i].lerp_(stage.parameters[i].detach(), epoch == 1 ? 1 : stage.latest_weight);
+    for (size_t i = 0; i < mean.size(); ++i)
+      mean[i].lerp_(stage.parameters[i].detach(), epoch == 1 ? 1 : stage.latest_weight);
     if (stage.validate) {
       Exchange(stage.parameters, mean);
       ASSIGN_OR_RETURN(report.validation_score, stage.validate());

@@ -22,8 +22,8 @@ struct Stage {
   int patience = 3;
   // For a stage that refines a working model: the start counts as epoch 0, and stays unless it is beaten.
   bool may_keep_start = false;
-  // What is validated and kept is a running mean of the epochs' parameters, in which the latest has this weight.
-  // Below 1, that evens out the noise of the last steps. Training itself goes on from the latest.
+  // What is validated and kept is a running mean of the epochs' parameters, in which the latest has this
+  // weight. Below 1, that evens out the noise of the last steps. Training itself goes on from the latest.
   double latest_weight = 1;
   // Returns the mean loss.
   std::function<double()> run_epoch;

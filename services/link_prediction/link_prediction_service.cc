@@ -40,7 +40,7 @@ absl::StatusOr<model_registry::LiveModel> LinkPredictionService::LiveModelOf(con
   ASSIGN_OR_RETURN(model_registry::LiveModel live, models_.Get(graph));
   if (live) return live;
   return FailedPrecondition("graph ", Quoted(graph),
-                            " has no live model; train one with `tundish links train GRAPH`");
+                            " has no live model yet; `tundish links train GRAPH` makes one");
 }
 
 absl::StatusOr<std::shared_ptr<const Predictor>> LinkPredictionService::PredictorFor(

@@ -60,7 +60,8 @@ Embeddings Encoder::Freeze(bool attention) const {
     std::iota(entities.begin(), entities.end(), first);
     parts.push_back(Encode(entities, {}, {.attention = attention}).cpu());
   }
-  return {torch::cat(parts), relations_.detach().cpu(), relation_priors_, Indices(buckets_), grams_.detach().cpu()};
+  return {torch::cat(parts), relations_.detach().cpu(), relation_priors_, Indices(buckets_),
+          grams_.detach().cpu()};
 }
 
 }  // namespace tundish::link_prediction::kgtbrn

@@ -82,7 +82,8 @@ absl::Status NetworkScorer::ScoreRelations(std::span<const EntityPair> pairs, Re
     const torch::Tensor tails = RowsFor(embeddings_.entities, some, &EntityPair::tail);
     // A row holds a relation and then its inverse, and each has its say.
     const torch::Tensor both_ways = embeddings_.relations.view({-1, 2 * heads.size(1)});
-    return torch::cat({RelationProbe(heads, tails), RelationProbe(tails, heads)}, 1).mm(both_ways.t()) / 2 + embeddings_.relation_priors;
+    return torch::cat({RelationProbe(heads, tails), RelationProbe(tails, heads)}, 1).mm(both_ways.t()) / 2 +
+           embeddings_.relation_priors;
   };
   return ReadRows(pairs, score, read);
 }
@@ -105,7 +106,7 @@ absl::StatusOr<std::string> NetworkScorer::Save() const {
   tensors.insert({{"entities", embeddings_.entities},
                   {"relations", embeddings_.relations},
                   {"relation_priors", embeddings_.relation_priors},
-{"buckets", embeddings_.buckets},
+                  {"buckets", embeddings_.buckets},
                   {"grams", embeddings_.grams}});
   return neural::SaveTensors(tensors);
 }
@@ -118,7 +119,8 @@ absl::StatusOr<std::unique_ptr<NetworkScorer>> NetworkScorer::Load(std::string_v
   const int64_t width = embeddings.entities.size(1);
   ASSIGN_OR_RETURN(embeddings.relations,
                    neural::RequireTensor(tensors, "relations", {2 * data.relations.size(), width}));
-  ASSIGN_OR_RETURN(embeddings.relation_priors, neural::RequireTensor(tensors, "relation_priors", {data.relations.size()}));
+  ASSIGN_OR_RETURN(embeddings.relation_priors,
+                   neural::RequireTensor(tensors, "relation_priors", {data.relations.size()}));
   ASSIGN_OR_RETURN(embeddings.buckets, neural::RequireTensor(tensors, "buckets", {-1}, torch::kInt64));
   ASSIGN_OR_RETURN(embeddings.grams,
                    neural::RequireTensor(tensors, "grams", {embeddings.buckets.size(0), width}));
