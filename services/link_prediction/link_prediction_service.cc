@@ -118,6 +118,8 @@ absl::Status LinkPredictionService::EvaluateLinkModel(const Call& call,
                                                       v1::EvaluateLinkModelResponse& response) {
   ASSIGN_OR_RETURN(const bool repeated, store::Replay(jobs_.database(), call, response));
   if (repeated) return absl::OkStatus();
+  // Evaluation goes on while graph is down, but a mistyped name should not get the advice to train.
+  if (absl::Status found = graphs_.Get(request.graph()).status(); absl::IsNotFound(found)) return found;
   ASSIGN_OR_RETURN(const model_registry::LiveModel chosen,
                    request.version() == 0 ? LiveModelOf(request.graph())
                                           : models_.Load(request.graph(), request.version()));

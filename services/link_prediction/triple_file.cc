@@ -8,6 +8,16 @@
 namespace tundish::link_prediction {
 namespace {
 
+// A file of two columns asks for the third, which is given the place after them.
+std::optional<TripleColumns> NamedColumns(const Header& header) {
+  if (header.names.size() != 2) return NamedTripleColumns(header);
+  for (const char* asked : {"head", "relation", "tail"}) {
+    if (const auto columns = NamedTripleColumns({.names = {header.names[0], header.names[1], asked}}))
+      return columns;
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<TripleColumns> BareColumns(const Table& table) {
   int first = 0;
   int end = table.width();
@@ -37,8 +47,9 @@ absl::StatusOr<Triple> Number(const TripleRow& row, LinkData& data) {
 }  // namespace
 
 absl::StatusOr<std::vector<TripleRow>> ReadTripleRows(const Table& table) {
-  const std::optional<Header> header = FindTripleHeader(table);
-  ASSIGN_OR_RETURN(const TripleColumns columns, header ? *NamedTripleColumns(*header) : BareColumns(table));
+  const std::optional<Header> header =
+      FindHeader(table, [](const Header& row) { return NamedColumns(row).has_value(); });
+  ASSIGN_OR_RETURN(const TripleColumns columns, header ? *NamedColumns(*header) : BareColumns(table));
   const int first = header ? header->first_data_row : 0;
   if (table.rows() <= first)
     return InvalidArgument(table.source(), " has no rows of head, relation and tail");
@@ -48,7 +59,7 @@ absl::StatusOr<std::vector<TripleRow>> ReadTripleRows(const Table& table) {
   }
   std::vector<TripleRow> rows;
   for (int row = first; row < table.rows(); ++row) {
-    // A file whose every tail is empty may have no column for them.
+    // A file may have no column for a part that is empty in every row.
     const auto cell = [&](int column) {
       return column < table.width() ? table.Cell(row, column) : std::string_view();
     };

@@ -67,7 +67,7 @@ class CauseText {
 
   void AddCause(const v1::Cause& cause) {
     Line();
-    Line(absl::StrFormat("%2d. ", cause.rank()), DisplayName(cause.entity()),
+    Line(absl::StrFormat("%2d. ", cause.rank()), DisplayName(cause.entity()), EndAt(cause.chains(0), 0),
          cause.has_score() ? absl::StrFormat("  [inferred, score %.2f]", cause.score())
                            : Sources(cause.chains(0).steps(0)));
     // As a tree: in this order, chains that start alike are neighbours, and the best comes first.
@@ -92,13 +92,15 @@ class CauseText {
     return std::ranges::mismatch(a.steps(), b.steps(), {}, name, name).in1 - a.steps().begin();
   }
 
+  static std::string_view EndAt(const v1::Chain& chain, int step) {
+    if (step + 1 < chain.steps_size()) return "";
+    if (chain.end() == v1::CHAIN_END_ROOT) return " (root)";
+    return chain.end() == v1::CHAIN_END_CYCLE ? " (cycle)" : " (goes on)";
+  }
+
   void AddSteps(const v1::Chain& chain, int first) {
     for (int i = first; i < chain.steps_size(); ++i) {
-      const bool last = i + 1 == chain.steps_size();
-      const char* end = chain.end() == v1::CHAIN_END_ROOT    ? " (root)"
-                        : chain.end() == v1::CHAIN_END_CYCLE ? " (cycle)"
-                                                             : " (goes on)";
-      Line(std::string(2 + 2 * i, ' '), "← ", DisplayName(chain.steps(i).cause()), last ? end : "",
+      Line(std::string(2 + 2 * i, ' '), "← ", DisplayName(chain.steps(i).cause()), EndAt(chain, i),
            Sources(chain.steps(i)));
     }
   }

@@ -32,6 +32,8 @@ TEST(TripleFile, GivesTheSameRowsHoweverItIsLaidOut) {
 TEST(TripleFile, MayLackAColumnThatIsEmptyInEveryRow) {
   EXPECT_THAT(Read({{"a", "r"}}), ElementsAre("a|r|"));
   EXPECT_THAT(Read({{"", "r", "b"}}), ElementsAre("|r|b"));
+  EXPECT_THAT(Read({{"Tail", "Relation"}, {"b", "r"}}), ElementsAre("|r|b"));
+  EXPECT_THAT(Read({{"head", "tail"}, {"a", "b"}}), ElementsAre("a||b"));
 }
 
 TEST(TripleFile, IsRefusedIfItsColumnsAreUnclearOrItHasNoRows) {
