@@ -1,13 +1,16 @@
 set(protos
     grpc/health/v1/health.proto
     tundish/common/v1/access.proto
+    tundish/common/v1/datasets.proto
     tundish/common/v1/jobs.proto
     tundish/common/v1/models.proto
     tundish/common/v1/table.proto
     tundish/graph/v1/changes.proto
     tundish/graph/v1/graph_service.proto
     tundish/graph/v1/resources.proto
-    tundish/link_prediction/v1/link_prediction.proto)
+    tundish/link_prediction/v1/link_prediction.proto
+    tundish/property/v1/card.proto
+    tundish/property/v1/property.proto)
 
 # Shared, so that every descriptor is there for reflection and the gateway whether or not code names it.
 # No stubs are generated: common/server and common/client work from the descriptors.

@@ -46,7 +46,7 @@ std::string_view Trimmed(std::string_view text) {
   int32_t end = text.size();
   UChar32 c = 0;
   for (int32_t next = begin; begin < end; begin = next) {
-    U8_NEXT(bytes, next, end, c);
+    U8_NEXT(bytes, next, end, c);  // NOLINT(bugprone-inc-dec-in-conditions)
     if (!IsBlank(c)) break;
   }
   for (int32_t previous = end; begin < end; end = previous) {
@@ -93,8 +93,8 @@ std::u32string CodePoints(std::string_view text) {
   result.reserve(size);
   for (int32_t i = 0; i < size;) {
     UChar32 c = 0;
-    U8_NEXT_OR_FFFD(bytes, i, size, c);
-    result += c;
+    U8_NEXT_OR_FFFD(bytes, i, size, c);  // NOLINT(bugprone-inc-dec-in-conditions)
+    result += static_cast<char32_t>(c);
   }
   return result;
 }

@@ -20,7 +20,7 @@ absl::StatusOr<LiveModel> LiveModels::Get(std::string_view model) {
   std::unique_lock lock(mutex_);
   if (!live.ok() && !slots_.contains(model)) return live.status();
   Slot& slot = slots_[model];
-  const LiveModel current = slot.current;
+  LiveModel current = slot.current;
   lock.unlock();
   if (current && (!live.ok() || current.version == live->version)) return current;
   RETURN_IF_ERROR(live.status());

@@ -87,7 +87,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Database::Begin(bool write) {
     if (fresh) {
       ASSIGN_OR_RETURN(connection, connect_());
     }
-    const absl::Status begun = connection->Begin(write);
+    absl::Status begun = connection->Begin(write);
     if (begun.ok()) return connection;
     if (fresh || !absl::IsUnavailable(begun)) return begun;
   }

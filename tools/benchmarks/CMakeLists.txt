@@ -1,5 +1,5 @@
 # Each source registers its own benchmarks.
-file(GLOB link_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} link_*.cc)
+file(GLOB link_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} link_*.cc property_*.cc)
 tundish_program(tundish-bench
   SOURCES cause_query.cc graph_files.cc import.cc main.cc snapshot_memory.cc ${link_sources}
   DEPS graph_service local_servers table_readers SQLiteCpp libpqxx::pqxx)

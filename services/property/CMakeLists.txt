@@ -1,0 +1,2 @@
+tundish_library(metallurgy SOURCES metallurgy.cc)
+add_subdirectory(method)
