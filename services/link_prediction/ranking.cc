@@ -71,4 +71,11 @@ double HitsAt(int places, std::span<const double> ranks) {
          ranks.size();
 }
 
+bool ClearlyBetter(std::span<const double> ranks, std::span<const double> others) {
+  const double gain = MeanReciprocalRank(ranks) - MeanReciprocalRank(others);
+  double squares = 0;
+  for (size_t i = 0; i < ranks.size(); ++i) squares += std::pow(1 / ranks[i] - 1 / others[i] - gain, 2);
+  return gain > 2 * std::sqrt(squares) / ranks.size();
+}
+
 }  // namespace tundish::link_prediction

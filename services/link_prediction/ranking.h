@@ -24,4 +24,8 @@ absl::StatusOr<std::vector<double>> RankRelations(const Scorer& scorer, std::spa
 double MeanReciprocalRank(std::span<const double> ranks);
 double HitsAt(int places, std::span<const double> ranks);
 
+// Whether the first ranks have a higher MRR than the second, of the same queries, by more than two standard
+// errors.
+bool ClearlyBetter(std::span<const double> ranks, std::span<const double> others);
+
 }  // namespace tundish::link_prediction

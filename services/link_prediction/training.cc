@@ -27,6 +27,13 @@ std::vector<Triple> Sample(const std::vector<Triple>& triples, size_t count, uin
   return sample;
 }
 
+std::string Caution(size_t scored_triples, bool beats_baseline) {
+  if (scored_triples < kFewTriples)
+    return absl::StrCat("The model was checked on only ", Counted(scored_triples, "fact"),
+                        ", so it may be no better than chance.");
+  return beats_baseline ? "" : "On held-out facts the model was not clearly better than counting answers.";
+}
+
 // The only place where the validation triples are read.
 class Validation {
  public:
@@ -43,7 +50,8 @@ class Validation {
     return MeanReciprocalRank(ranks);
   }
 
-  absl::Status AddScores(const LearnedScorer& model, common::v1::ModelCard& card) const {
+  // Returns the caution that the scores call for, or "".
+  absl::StatusOr<std::string> AddScores(const LearnedScorer& model, common::v1::ModelCard& card) const {
     ASSIGN_OR_RETURN(const auto scorer, model.WithUnseen(split_.unseen_labels()));
     const FrequencyScorer counting(split_);
     ASSIGN_OR_RETURN(const auto own, RankEntities(*scorer, scored_, known_));
@@ -61,7 +69,7 @@ class Validation {
       add(absl::StrCat("hits_at_", places), HitsAt(places, own), HitsAt(places, baseline));
     add("relation_mrr", MeanReciprocalRank(own_relations), MeanReciprocalRank(baseline_relations));
     card.set_baseline("ranking answers by how often they occur with the relation");
-    return absl::OkStatus();
+    return Caution(size(), ClearlyBetter(own, baseline));
   }
 
  private:
@@ -80,14 +88,6 @@ std::string CountRelationTypes(const LinkData& data) {
   std::map<std::string_view, int> counts;
   for (const RelationType& type : ClassifyRelations(data)) ++counts[type.name()];
   return absl::StrJoin(counts, "; ", absl::PairFormatter(": "));
-}
-
-std::string Caution(const common::v1::Score& mrr, size_t scored_triples) {
-  if (scored_triples < kFewTriples)
-    return absl::StrCat("The model was checked on only ", Counted(scored_triples, "fact"),
-                        ", so it may be no better than chance.");
-  if (mrr.value() > mrr.baseline()) return "";
-  return "On held-out facts the model did no better than counting answers.";
 }
 
 }  // namespace
@@ -116,7 +116,7 @@ absl::StatusOr<TrainedModel> TrainLinkModel(LinkData data, const TrainingOptions
   ASSIGN_OR_RETURN(kgtbrn::Trained trained,
                    kgtbrn::Tune(split, std::bind_front(&Validation::Mrr, &validation), options.seed,
                                 Between(0, held_out > 0 ? kTuningShare : 1, options)));
-  RETURN_IF_ERROR(validation.AddScores(*trained.scorer, card));
+  ASSIGN_OR_RETURN(result.model->caution, validation.AddScores(*trained.scorer, card));
   card.set_data(absl::StrCat(Counted(data.train.size(), "fact"), ", ",
                              Counted(data.seen, "entity", "entities"), ", ",
                              Counted(data.relations.size(), "relation"), "; scored on ",
@@ -133,7 +133,6 @@ absl::StatusOr<TrainedModel> TrainLinkModel(LinkData data, const TrainingOptions
   LinkModel& model = *result.model;
   model.method = kKgtbrn;
   model.graph_revision = options.graph_revision;
-  model.caution = Caution(card.scores(0), validation.size());
   model.data = held_out > 0 ? std::move(data) : std::move(split);
   model.scorer = std::move(trained.scorer);
 

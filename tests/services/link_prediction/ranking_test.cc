@@ -70,6 +70,14 @@ TEST(Ranking, SummarisesRanks) {
   EXPECT_EQ(HitsAt(10, ranks), 0.75);
 }
 
+TEST(Ranking, TellsAClearGainFromLuck) {
+  const std::vector<double> second(8, 2);
+  // Gains of 0.5 and 0: the mean is 0.0625 or 0.25, and the standard error 0.058 or 0.088.
+  EXPECT_FALSE(ClearlyBetter(std::vector<double>{1, 2, 2, 2, 2, 2, 2, 2}, second));
+  EXPECT_TRUE(ClearlyBetter(std::vector<double>{1, 1, 1, 1, 2, 2, 2, 2}, second));
+  EXPECT_FALSE(ClearlyBetter(second, second));
+}
+
 TEST(Ranking, AgreesWithSortingOnRandomCases) {
   std::mt19937 random(1);
   const auto below = [&](int bound) { return static_cast<int>(random() % bound); };
