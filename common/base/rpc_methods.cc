@@ -25,6 +25,11 @@ std::string MethodPath(const pb::MethodDescriptor& method) {
   return absl::StrCat("/", method.service()->full_name(), "/", method.name());
 }
 
+common::v1::Role RoleFor(const pb::MethodDescriptor& method) {
+  const common::v1::Role named = method.options().GetExtension(common::v1::minimum_role);
+  return named == common::v1::ROLE_UNSPECIFIED ? common::v1::ROLE_ADMIN : named;
+}
+
 const pb::Message& Prototype(const pb::Descriptor& type) {
   return *pb::MessageFactory::generated_factory()->GetPrototype(&type);
 }

@@ -6,6 +6,8 @@
 
 #include <string>
 
+#include "tundish/common/v1/access.pb.h"
+
 namespace tundish {
 
 // Aborts if `request` is not the request of a method in its file, which is a programming error.
@@ -13,6 +15,9 @@ const google::protobuf::MethodDescriptor& MethodTaking(const google::protobuf::D
 
 // "/tundish.graph.v1.GraphService/GetGraph"
 std::string MethodPath(const google::protobuf::MethodDescriptor& method);
+
+// A method that names no role needs the highest.
+common::v1::Role RoleFor(const google::protobuf::MethodDescriptor& method);
 
 // An empty message of a compiled-in type.
 const google::protobuf::Message& Prototype(const google::protobuf::Descriptor& type);

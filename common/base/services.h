@@ -18,6 +18,9 @@ inline constexpr std::array<std::string_view, 3> kProcesses = {"gateway", "graph
 // Those that have jobs and models.
 inline constexpr std::array<std::string_view, 1> kTrainingProcesses = {"link_prediction"};
 
+// Those that have datasets and log their answers.
+inline constexpr std::array<std::string_view, 1> kLearningProcesses = {"property"};
+
 inline int PortOf(std::string_view process, int first_port = kDefaultPort) {
   return first_port + (std::ranges::find(kProcesses, process) - kProcesses.begin());
 }

@@ -86,6 +86,8 @@ std::string Folded(std::string_view text) {
   return ascii ? folded : Normalised(icu::Normalizer2::getNFCInstance, folded);
 }
 
+std::string Squeezed(std::string_view text) { return absl::StrReplaceAll(Folded(text), {{" ", ""}}); }
+
 std::u32string CodePoints(std::string_view text) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   const int32_t size = text.size();

@@ -22,6 +22,9 @@ std::string Plain(std::string_view text);
 // which end at white space and punctuation.
 std::string Folded(std::string_view text);
 
+// The same without spaces, for the names of columns and relations: "Coil ID" is "coil_id" and "CoilId".
+std::string Squeezed(std::string_view text);
+
 std::u32string CodePoints(std::string_view text);
 
 // At most `max_bytes` of `text`, cut between characters, with an ellipsis if anything was cut.

@@ -120,6 +120,17 @@ absl::StatusOr<v1::Job> JobStore::Get(std::string_view name) const {
   return database_->ReadValue([&](Transaction& transaction) { return Get(transaction, id); });
 }
 
+absl::StatusOr<std::optional<std::string>> JobStore::SpecOfLatestUnfinished(std::string_view subject) const {
+  return database_->ReadValue([&](Transaction& transaction) -> absl::StatusOr<std::optional<std::string>> {
+    ASSIGN_OR_RETURN(
+        const auto batch,
+        transaction.QueryInt("SELECT spec_batch FROM jobs WHERE state <= 2 AND subject = $1 ORDER BY id DESC",
+                             {subject}));
+    if (!batch) return std::nullopt;
+    return store::ReadBlob(transaction, *batch);
+  });
+}
+
 absl::Status JobStore::List(const v1::ListJobsRequest& request, v1::ListJobsResponse& response) const {
   ASSIGN_OR_RETURN(const Page page, Page::Of(request));
   auto& jobs = *response.mutable_jobs();

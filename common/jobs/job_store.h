@@ -40,6 +40,7 @@ class JobStore {
                       const google::protobuf::Message& spec, google::protobuf::Message& response) const;
 
   absl::StatusOr<common::v1::Job> Get(std::string_view name) const;
+  absl::StatusOr<std::optional<std::string>> SpecOfLatestUnfinished(std::string_view subject) const;
   absl::Status List(const common::v1::ListJobsRequest& request, common::v1::ListJobsResponse& response) const;
   absl::Status Cancel(const Call& call, std::string_view name, common::v1::CancelJobResponse& response) const;
 

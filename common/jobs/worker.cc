@@ -45,6 +45,14 @@ void JobRun::Report(double fraction, std::string_view stage) {
   reported_ = absl::Now();
 }
 
+void JobRun::AddLossPoint(const neural::EpochReport& epoch) {
+  common::v1::LossPoint& point = *progress_.add_loss_curve();
+  point.set_stage(epoch.stage);
+  point.set_epoch(epoch.epoch);
+  point.set_loss(epoch.loss);
+  if (epoch.validation_score) point.set_validation_score(*epoch.validation_score);
+}
+
 absl::Status JobRun::Finish(absl::FunctionRef<absl::StatusOr<Outcome>(store::Transaction&)> commit) {
   RETURN_IF_ERROR(store_.Report(lease_, progress_));
   return store_.Succeed(lease_, commit);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/jobs/job_store.h"
+#include "common/neural/epoch_report.h"
 
 namespace tundish::jobs {
 
@@ -20,7 +21,7 @@ class JobRun {
 
   // May be called often: it stores a few reports a second at most, and the last one when the job finishes.
   void Report(double fraction, std::string_view stage);
-  void AddLossPoint(const common::v1::LossPoint& point) { *progress_.add_loss_curve() = point; }
+  void AddLossPoint(const neural::EpochReport& epoch);
 
   // Ends the job with a result. What `commit` writes is stored only if this attempt still has the lease.
   absl::Status Finish(absl::FunctionRef<absl::StatusOr<Outcome>(store::Transaction&)> commit);

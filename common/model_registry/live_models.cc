@@ -27,6 +27,14 @@ absl::StatusOr<LiveModel> LiveModels::Get(std::string_view model) {
   return Swap(model, *live, slot);
 }
 
+absl::StatusOr<LiveModel> LiveModels::Require(std::string_view model) {
+  ASSIGN_OR_RETURN(LiveModel live, Get(model));
+  if (live) return live;
+  // Either the registry says why, or a version has just gone live.
+  RETURN_IF_ERROR(registry_.Get(model, 0).status());
+  return Require(model);
+}
+
 absl::StatusOr<LiveModel> LiveModels::Swap(std::string_view model, LivePointer live, Slot& slot) {
   // Requests wait for the load, so that whoever has seen a version go live gets answers from it.
   const std::lock_guard loading(slot.loading);

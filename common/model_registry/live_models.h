@@ -42,6 +42,9 @@ class LiveModels {
   // The live version. If it does not load or the store is down, the version that answered before does.
   absl::StatusOr<LiveModel> Get(std::string_view model);
 
+  // The same, or NOT_FOUND with the models that there are.
+  absl::StatusOr<LiveModel> Require(std::string_view model);
+
   // Any version, loaded afresh. Version 0 is the live one.
   absl::StatusOr<LiveModel> Load(std::string_view model, int version) const;
 

@@ -20,7 +20,7 @@ constexpr std::string_view kMigrations[] = {R"sql(
   CREATE TABLE model_versions (
     model TEXT NOT NULL, version BIGINT NOT NULL, batch BIGINT NOT NULL, sha256 TEXT NOT NULL,
     size_bytes BIGINT NOT NULL, creator TEXT NOT NULL, create_ms BIGINT NOT NULL, card BYTEA NOT NULL,
-    PRIMARY KEY (model, version));
+    automatic BIGINT NOT NULL, PRIMARY KEY (model, version));
   CREATE TABLE live_models (model TEXT PRIMARY KEY, version BIGINT NOT NULL, previous BIGINT NOT NULL);
 )sql"};
 
@@ -39,6 +39,22 @@ absl::Status SetLive(Transaction& transaction, std::string_view model, int64_t v
       "INSERT INTO live_models VALUES ($1, $2, 0) ON CONFLICT (model) "
       "DO UPDATE SET previous = live_models.version, version = $2 WHERE live_models.version <> $2",
       {model, version});
+}
+
+absl::Status DropOldAutomatic(Transaction& transaction, std::string_view model, LivePointer live,
+                              int64_t keep) {
+  std::vector<int64_t> batches;
+  RETURN_IF_ERROR(
+      transaction.Query("DELETE FROM model_versions WHERE model = $1 AND version IN (SELECT version FROM "
+                        "model_versions WHERE model = $1 AND "
+                        "automatic = 1 AND version <> $2 AND version <> $3 ORDER BY version DESC LIMIT 1000 "
+                        "OFFSET $4) RETURNING batch",
+                        {model, int64_t{live.version}, int64_t{live.previous}, keep}, [&](const Row& row) {
+                          batches.push_back(row.Int(0));
+                          return absl::OkStatus();
+                        }));
+  for (const int64_t batch : batches) RETURN_IF_ERROR(store::DeleteBlob(transaction, batch));
+  return absl::OkStatus();
 }
 
 // In words, or "" if it does not lose.
@@ -100,34 +116,57 @@ absl::StatusOr<v1::ModelVersion> Registry::Get(Transaction& transaction, std::st
   return NoSuch("trained model", model, models);
 }
 
-absl::Status Registry::Publish(jobs::JobRun& run, std::string_view model, std::string_view bytes,
-                               const v1::ModelCard& card, bool promote) const {
+absl::Status Registry::Store(jobs::JobRun& run, std::string_view model, std::string_view bytes,
+                             const v1::ModelCard& card, Decide decide) const {
   const std::string sha256 = Sha256Hex(bytes);
   store::Batch batch(*database_);
   RETURN_IF_ERROR(store::AddBlob(batch, bytes));
   return run.Finish([&](Transaction& transaction) -> absl::StatusOr<jobs::Outcome> {
     ASSIGN_OR_RETURN(const int64_t blob, batch.Publish(transaction));
     ASSIGN_OR_RETURN(const int64_t number, transaction.NextId(absl::StrCat("models/", model)));
-    RETURN_IF_ERROR(
-        transaction.Execute("INSERT INTO model_versions VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-                            {model, number, blob, sha256, static_cast<int64_t>(bytes.size()),
-                             run.job().creator(), NowMs(), store::Bytes{card.SerializeAsString()}}));
+    RETURN_IF_ERROR(transaction.Execute(
+        "INSERT INTO model_versions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        {model, number, blob, sha256, static_cast<int64_t>(bytes.size()), run.job().creator(), NowMs(),
+         store::Bytes{card.SerializeAsString()}, int64_t{card.automatic()}}));
     ASSIGN_OR_RETURN(const LivePointer live, ReadLive(transaction, model));
-    const std::string loss = LossToBaseline(card);
-    jobs::Outcome outcome{absl::StrCat("version ", number, " of ", model)};
-    if (!promote) {
-      outcome.message += " is stored and, as asked, not live";
-    } else if (!loss.empty() && live.version != 0) {
-      absl::StrAppend(&outcome.message, " is stored but not live, because ", loss, "; version ", live.version,
-                      " stays live");
-    } else {
-      absl::StrAppend(&outcome.message, " is live", loss.empty() ? "" : " as there is no other, although ",
-                      loss);
-      RETURN_IF_ERROR(SetLive(transaction, model, number));
-    }
+    ASSIGN_OR_RETURN(const auto decision, decide(transaction, live));
+    if (decision.first) RETURN_IF_ERROR(SetLive(transaction, model, number));
+    jobs::Outcome outcome{absl::StrCat("version ", number, " of ", model, decision.second)};
     ASSIGN_OR_RETURN(const v1::ModelVersion version, Get(transaction, model, number));
     outcome.result.PackFrom(version);
     return outcome;
+  });
+}
+
+absl::Status Registry::Publish(jobs::JobRun& run, std::string_view model, std::string_view bytes,
+                               const v1::ModelCard& card, bool promote) const {
+  return Store(run, model, bytes, card, [&](Transaction&, LivePointer live) -> std::pair<bool, std::string> {
+    const std::string loss = LossToBaseline(card);
+    if (!promote) return {false, " is stored and, as asked, not live"};
+    if (loss.empty()) return {true, " is live"};
+    if (live.version == 0) return {true, " is live as there is no other, although " + loss};
+    return {false, absl::StrCat(" is stored but not live, because ", loss, "; version ", live.version,
+                                " stays live")};
+  });
+}
+
+absl::Status Registry::PublishAutomatic(jobs::JobRun& run, std::string_view model, std::string_view bytes,
+                                        const v1::ModelCard& card, const Contest& contest) const {
+  return Store(
+      run, model, bytes, card,
+      [&](Transaction& transaction, LivePointer live) -> absl::StatusOr<std::pair<bool, std::string>> {
+        RETURN_IF_ERROR(DropOldAutomatic(transaction, model, live, contest.keep));
+        if (live.version != contest.against)
+          return std::pair(
+              false, absl::StrCat(" is not live, because version ", live.version, " went live meanwhile"));
+        return std::pair(contest.no_worse,
+                         absl::StrCat(contest.no_worse ? " is live: " : " is not live: ", contest.in_words));
+      });
+}
+
+absl::StatusOr<std::vector<std::string>> Registry::LiveNames() const {
+  return database_->ReadValue([](Transaction& transaction) {
+    return transaction.QueryTexts("SELECT model FROM live_models ORDER BY model");
   });
 }
 

@@ -20,6 +20,15 @@ struct LivePointer {
   int previous = 0;
 };
 
+// How a version from automatic retraining did against the live one, on rows that neither saw.
+struct Contest {
+  int against = 0;
+  bool no_worse = false;
+  std::string in_words;
+  // Automatic versions to keep, besides the live one and the one before it.
+  int keep = 5;
+};
+
 // Cheap to copy and safe to share between threads.
 class Registry {
  public:
@@ -30,6 +39,12 @@ class Registry {
   absl::Status Publish(jobs::JobRun& run, std::string_view model, std::string_view bytes,
                        const common::v1::ModelCard& card, bool promote) const;
 
+  // The same for automatic retraining: it goes live only if it is no worse, and its opponent is still the
+  // live one.
+  absl::Status PublishAutomatic(jobs::JobRun& run, std::string_view model, std::string_view bytes,
+                                const common::v1::ModelCard& card, const Contest& contest) const;
+
+  absl::StatusOr<std::vector<std::string>> LiveNames() const;
   absl::StatusOr<LivePointer> Live(std::string_view model) const;
   // Version 0 is the live one.
   absl::StatusOr<common::v1::ModelVersion> Get(std::string_view model, int version) const;
@@ -47,6 +62,11 @@ class Registry {
 
   absl::StatusOr<common::v1::ModelVersion> Get(store::Transaction& transaction, std::string_view model,
                                                int version) const;
+  // Whether the new version goes live, and the end of the sentence that says so.
+  using Decide =
+      absl::FunctionRef<absl::StatusOr<std::pair<bool, std::string>>(store::Transaction&, LivePointer)>;
+  absl::Status Store(jobs::JobRun& run, std::string_view model, std::string_view bytes,
+                     const common::v1::ModelCard& card, Decide decide) const;
   absl::Status Select(store::Transaction& transaction, std::string_view condition, store::Values parameters,
                       absl::FunctionRef<void(int64_t batch, common::v1::ModelVersion)> take) const;
 

@@ -58,6 +58,14 @@ void AddFlags(const ProcessSpec& spec, ProcessFlags& flags, CLI::App& app) {
                    "A file with the token that it calls other services with")
         ->required();
   }
+  if (spec.learns) {
+    app.add_option("--keep-answers-days", flags.keep_answers_days,
+                   "How long a logged answer waits for its outcome")
+        ->check(CLI::Range(1, 36500));
+    app.add_option("--keep-automatic-versions", flags.keep_automatic_versions,
+                   "Versions from retraining that are kept, besides those in use")
+        ->check(CLI::Range(1, 1000));
+  }
   if (spec.runs_jobs) {
     app.add_option("--job-workers", flags.job_workers, "Jobs run at once; 0 leaves them to other replicas")
         ->check(CLI::Range(0, 64));

@@ -24,6 +24,8 @@ struct ProcessSpec {
   // The gateway has no store and no tokens, and a flag for the host names that it answers to.
   bool is_gateway = false;
   bool runs_jobs = false;
+  // It logs its answers, and retrains on their outcomes.
+  bool learns = false;
 };
 
 struct ProcessFlags {
@@ -37,6 +39,8 @@ struct ProcessFlags {
   std::vector<std::string> allowed_hosts;
   int job_workers = 2;
   int keep_jobs_days = 90;
+  int keep_answers_days = 400;
+  int keep_automatic_versions = 5;
 };
 
 class Process {

@@ -39,9 +39,7 @@ struct Method {
       : descriptor(MethodTaking(*entry.request)),
         name(absl::StrCat(descriptor.service()->name(), "/", descriptor.name())),
         path(MethodPath(descriptor)),
-        role(descriptor.options().HasExtension(common::v1::minimum_role)
-                 ? descriptor.options().GetExtension(common::v1::minimum_role)
-                 : common::v1::ROLE_ADMIN),
+        role(RoleFor(descriptor)),
         writes(entry.request->FindFieldByName("request_id") != nullptr),
         handle(entry.handle) {}
 

@@ -1,7 +1,5 @@
 #include "common/table/header.h"
 
-#include <absl/strings/str_replace.h>
-
 #include <algorithm>
 
 #include "common/base/status.h"
@@ -11,8 +9,6 @@ namespace tundish {
 namespace {
 
 constexpr int kTopRows = 20;
-
-std::string Key(std::string_view name) { return absl::StrReplaceAll(Folded(name), {{" ", ""}}); }
 
 bool IsBracketed(std::string_view cell) {
   return (cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')'));
@@ -42,9 +38,9 @@ Header HeaderAt(const Table& table, int row) {
 
 std::optional<int> Header::Find(absl::Span<const std::string_view> any_of) const {
   std::vector<std::string> keys;
-  std::ranges::transform(names, std::back_inserter(keys), Key);
+  std::ranges::transform(names, std::back_inserter(keys), Squeezed);
   for (const std::string_view name : any_of) {
-    if (const auto found = std::ranges::find(keys, Key(name)); found != keys.end())
+    if (const auto found = std::ranges::find(keys, Squeezed(name)); found != keys.end())
       return found - keys.begin();
   }
   return std::nullopt;
@@ -52,8 +48,8 @@ std::optional<int> Header::Find(absl::Span<const std::string_view> any_of) const
 
 absl::StatusOr<int> Header::Require(std::string_view name) const {
   if (std::ranges::count(names, name) == 1) return std::ranges::find(names, name) - names.begin();
-  const std::string key = Key(name);
-  const auto matches = std::ranges::count(names, key, Key);
+  const std::string key = Squeezed(name);
+  const auto matches = std::ranges::count(names, key, Squeezed);
   if (matches == 1) return *Find({name});
   if (matches > 1)
     return InvalidArgument(matches, " columns are called ", Quoted(name), "; give each its own name");

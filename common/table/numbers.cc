@@ -7,6 +7,7 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "common/base/status.h"
@@ -14,12 +15,6 @@
 
 namespace tundish {
 namespace {
-
-bool MeansMissing(std::string_view cell) {
-  constexpr std::array kWords = {"",    "-",    "--",   "–",   "—",    "?",   "na",
-                                 "n/a", "#n/a", "n.a.", "nan", "null", "none"};
-  return std::ranges::any_of(kWords, [&](const char* word) { return absl::EqualsIgnoreCase(cell, word); });
-}
 
 // 12 345 678: up to three digits that do not start with 0, then threes.
 bool IsGrouped(std::string_view whole, char separator) {
@@ -31,6 +26,11 @@ bool IsGrouped(std::string_view whole, char separator) {
 
 // The cell's value if `mark` is its decimal mark.
 std::optional<double> Parse(std::string_view cell, char mark) {
+  double value = 0;
+  if (mark == '.' && !cell.empty() && absl::ascii_isdigit(cell[0])) {
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+    if (error == std::errc() && end == cell.data() + cell.size()) return value;
+  }
   const std::string plain = Plain(cell);
   cell = plain;
   const char grouping = mark == '.' ? ',' : '.';
@@ -52,7 +52,6 @@ std::optional<double> Parse(std::string_view cell, char mark) {
     std::erase(text, grouping);
   }
   std::ranges::replace(text, mark, '.');
-  double value = 0;
   if (!absl::SimpleAtod(text, &value) || !std::isfinite(value)) return std::nullopt;
   return (negative ? -value : value) / (percent ? 100 : 1);
 }
@@ -61,12 +60,15 @@ std::optional<double> Parse(std::string_view cell, char mark) {
 struct Evidence {
   int point = 0;
   int comma = 0;
+  bool any_mark = false;
 
   void Add(const Table& table, int column, int first_row, int end_row) {
-    for (int row = first_row; row < end_row; ++row) {
+    constexpr int kEnough = 200;
+    for (int row = first_row; row < end_row && point + comma < kEnough; ++row) {
       const std::string_view cell = table.Cell(row, column);
       if (table.column(column).TypedNumber(row) || Plain(cell).find_first_of(".,") == std::string::npos)
         continue;
+      any_mark = true;
       const bool by_point = Parse(cell, '.').has_value();
       if (by_point != Parse(cell, ',').has_value()) ++(by_point ? point : comma);
     }
@@ -80,6 +82,7 @@ char DecimalMark(const Table& table, int column, int first_row) {
   constexpr int kSampleRows = 1000;
   Evidence evidence;
   evidence.Add(table, column, first_row, table.rows());
+  if (!evidence.any_mark) return '.';
   if (evidence.point + evidence.comma > 0) return evidence.Mark();
   for (int c = 0; c < table.width(); ++c)
     evidence.Add(table, c, first_row, std::min(table.rows(), first_row + kSampleRows));
@@ -87,6 +90,13 @@ char DecimalMark(const Table& table, int column, int first_row) {
 }
 
 }  // namespace
+
+bool MeansMissing(std::string_view cell) {
+  constexpr std::array<std::string_view, 13> kWords = {"",    "-",    "--",   "–",   "—",    "?",   "na",
+                                                       "n/a", "#n/a", "n.a.", "nan", "null", "none"};
+  return std::ranges::any_of(kWords,
+                             [&](std::string_view word) { return absl::EqualsIgnoreCase(cell, word); });
+}
 
 absl::StatusOr<NumberColumn> ParseNumbers(const Table& table, int column, int first_row) {
   // '?': no cell speaks for either mark. 0: cells speak for both.

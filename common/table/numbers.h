@@ -16,6 +16,9 @@ struct NumberColumn {
   std::vector<int> unreadable_rows;
 };
 
+// Empty, or a usual word for that, such as n/a.
+bool MeansMissing(std::string_view cell);
+
 // Reads a column from `first_row` on. Whether "1,234" or "1.234" has a decimal mark is settled by the
 // column's other cells, then by the other columns. If nothing settles it, a point is a decimal mark and a
 // comma an error.

@@ -53,11 +53,15 @@ void Column::AddNumber(double number) {
   if (std::isnan(number)) return AddText("");
   numbers_.resize(size(), NAN);
   numbers_.push_back(number);
+  AddText(NumberText(number));
+}
+
+std::string NumberText(double number) {
   char text[32];
   // Whole numbers are often identifiers, which must not turn into 1e+06.
   const bool whole = number == std::trunc(number) && std::abs(number) < 1e18;
-  AddText({text, whole ? std::to_chars(text, std::end(text), static_cast<int64_t>(number)).ptr
-                       : std::to_chars(text, std::end(text), number).ptr});
+  return {text, whole ? std::to_chars(text, std::end(text), static_cast<int64_t>(number)).ptr
+                      : std::to_chars(text, std::end(text), number).ptr};
 }
 
 double AsWritten(float number) {

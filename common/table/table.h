@@ -87,6 +87,9 @@ class Table {
   std::vector<int32_t> source_rows_;
 };
 
+// The shortest decimal form.
+std::string NumberText(double number);
+
 // A float for a cell: 0.1, not 0.10000000149.
 double AsWritten(float number);
 

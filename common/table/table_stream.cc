@@ -11,12 +11,12 @@ constexpr int64_t kPartBytes = 512 << 10;
 
 const pb::FieldDescriptor* TableField(const pb::Descriptor& type) { return type.FindFieldByName("table"); }
 
+}  // namespace
+
 common::v1::Table& TableIn(pb::Message& message) {
   return *pb::DownCastMessage<common::v1::Table>(
       message.GetReflection()->MutableMessage(&message, TableField(*message.GetDescriptor())));
 }
-
-}  // namespace
 
 bool CarriesTable(const pb::Descriptor& type) {
   const pb::FieldDescriptor* field = TableField(type);

@@ -20,5 +20,7 @@ absl::StatusOr<Table> ReceiveTable(
     absl::FunctionRef<absl::StatusOr<bool>(google::protobuf::Message&)> receive);
 
 bool CarriesTable(const google::protobuf::Descriptor& type);
+// `message` must carry one.
+common::v1::Table& TableIn(google::protobuf::Message& message);
 
 }  // namespace tundish

@@ -1,9 +1,6 @@
 #include "services/gateway/embedded.h"
 
-// The assembler copies a file in at once, where a compiler would parse it as a list of numbers.
-#define EMBED(name, file)                                                                           \
-  asm(".pushsection .rodata\n" #name "_begin:\n.incbin \"" file "\"\n" #name "_end:\n.popsection"); \
-  extern "C" __attribute__((visibility("hidden"))) const char name##_begin[], name##_end[]
+#include "common/base/embed.h"
 
 EMBED(tundish_html, TUNDISH_CONSOLE_DIR "/index.html");
 EMBED(tundish_script, TUNDISH_CONSOLE_DIR "/console.js");
@@ -14,12 +11,12 @@ EMBED(tundish_descriptors, TUNDISH_DESCRIPTOR_SET);
 namespace tundish::gateway {
 
 std::vector<ConsoleFile> ConsoleFiles() {
-  return {{"/", "text/html; charset=utf-8", {tundish_html_begin, tundish_html_end}},
-          {"/console.js", "text/javascript; charset=utf-8", {tundish_script_begin, tundish_script_end}},
-          {"/console.css", "text/css; charset=utf-8", {tundish_styles_begin, tundish_styles_end}},
-          {"/icon.svg", "image/svg+xml", {tundish_icon_begin, tundish_icon_end}}};
+  return {{"/", "text/html; charset=utf-8", EMBEDDED(tundish_html)},
+          {"/console.js", "text/javascript; charset=utf-8", EMBEDDED(tundish_script)},
+          {"/console.css", "text/css; charset=utf-8", EMBEDDED(tundish_styles)},
+          {"/icon.svg", "image/svg+xml", EMBEDDED(tundish_icon)}};
 }
 
-std::string_view DescriptorSetBytes() { return {tundish_descriptors_begin, tundish_descriptors_end}; }
+std::string_view DescriptorSetBytes() { return EMBEDDED(tundish_descriptors); }
 
 }  // namespace tundish::gateway

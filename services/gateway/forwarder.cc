@@ -1,5 +1,7 @@
 #include "services/gateway/forwarder.h"
 
+#include "common/base/rpc_methods.h"
+
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/match.h>
 #include <utf8_validity.h>

@@ -1,5 +1,7 @@
 #include "services/gateway/openapi.h"
 
+#include "common/base/rpc_methods.h"
+
 #include <nlohmann/json.hpp>
 
 #include "common/base/enum_words.h"

@@ -27,11 +27,6 @@ std::string_view ProcessOf(const pb::ServiceDescriptor& service) {
   return process == "common" ? "" : process;
 }
 
-common::v1::Role RoleFor(const pb::MethodDescriptor& method) {
-  const common::v1::Role named = method.options().GetExtension(common::v1::minimum_role);
-  return named == common::v1::ROLE_UNSPECIFIED ? common::v1::ROLE_ADMIN : named;
-}
-
 absl::StatusOr<Protocol> Protocol::FromDescriptorSet(std::string_view bytes) {
   pb::FileDescriptorSet set;
   if (!set.ParseFromString(bytes)) return absl::InternalError("the descriptor set is damaged");

@@ -24,9 +24,6 @@ std::vector<Transfer> TransfersOf(const google::protobuf::MethodDescriptor& meth
 // The process that serves `service`, or "" for a common one, which several do.
 std::string_view ProcessOf(const google::protobuf::ServiceDescriptor& service);
 
-// The least role that may call `method`.
-common::v1::Role RoleFor(const google::protobuf::MethodDescriptor& method);
-
 // Immutable, so safe to share between threads.
 class Protocol {
  public:

@@ -3,6 +3,7 @@
 #include "common/base/limits.h"
 #include "common/base/rpc_methods.h"
 #include "common/base/status.h"
+#include "common/table/table_stream.h"
 #include "common/table/csv_writer.h"
 #include "services/gateway/json.h"
 
@@ -18,11 +19,6 @@ absl::StatusOr<MessagePtr> Parse(const pb::Descriptor& type, std::string_view js
   MessagePtr message = Empty(type);
   RETURN_IF_ERROR(FromJson(json, *message));
   return message;
-}
-
-common::v1::Table& TableIn(pb::Message& message) {
-  return *pb::DownCastMessage<common::v1::Table>(
-      message.GetReflection()->MutableMessage(&message, message.GetDescriptor()->FindFieldByName("table")));
 }
 
 absl::StatusOr<std::string> CallStreamed(const Transcoder& call, const pb::Message& request) {

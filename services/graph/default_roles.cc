@@ -42,23 +42,17 @@ constexpr std::pair<v1::RelationRole, std::string_view> kUsualNames[] = {
      "symptom,looks like,"
      "occurs in,occurs at,located in,located at,detected by,related to,特征"}};
 
-std::string Key(std::string_view name) {
-  std::string key = Folded(name);
-  std::erase(key, ' ');
-  return key;
-}
-
 }  // namespace
 
 std::optional<v1::RelationRole> UsualRole(std::string_view relation) {
   static const auto roles = [] {
     absl::flat_hash_map<std::string, v1::RelationRole> by_key;
     for (const auto& [role, names] : kUsualNames) {
-      for (const std::string_view name : absl::StrSplit(names, ',')) by_key[Key(name)] = role;
+      for (const std::string_view name : absl::StrSplit(names, ',')) by_key[Squeezed(name)] = role;
     }
     return by_key;
   }();
-  const auto found = roles.find(Key(relation));
+  const auto found = roles.find(Squeezed(relation));
   return found == roles.end() ? std::nullopt : std::optional(found->second);
 }
 

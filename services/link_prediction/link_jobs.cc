@@ -12,12 +12,7 @@ namespace tundish::link_prediction {
 namespace {
 
 void ReportEpoch(jobs::JobRun& run, const neural::EpochReport& report, double fraction) {
-  common::v1::LossPoint point;
-  point.set_stage(report.stage);
-  point.set_epoch(report.epoch);
-  point.set_loss(report.loss);
-  if (report.validation_score) point.set_validation_score(*report.validation_score);
-  run.AddLossPoint(point);
+  run.AddLossPoint(report);
   run.Report(fraction, absl::StrCat(report.stage, ", epoch ", report.epoch));
 }
 

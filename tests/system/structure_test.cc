@@ -16,6 +16,7 @@ std::string Objection(std::string_view file, std::string_view header) {
   };
   // Benchmarks, like tests, look inside what they measure.
   if (under(file, {"tools/benchmarks/"})) return "";
+  if (under(file, {"tools/"}) && under(header, {"tools/simulator/"})) return "";
   if (under(header, {"tests/", "../"})) return "only tests reach there";
   if (under(header, {"services/", "tools/"}) &&
       (part(file, 0) != part(header, 0) || part(file, 1) != part(header, 1))) {

@@ -3,10 +3,10 @@ find_package(indicators CONFIG REQUIRED)
 # The work is done in the libraries, and CLI11 takes long to optimise.
 tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O0)
 tundish_program(tundish
-  SOURCES cause_commands.cc context.cc demo.cc graph_read_commands.cc graph_write_commands.cc job_commands.cc
+  SOURCES cause_commands.cc context.cc dataset_commands.cc demo.cc graph_read_commands.cc graph_write_commands.cc job_commands.cc
           link_commands.cc local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc
-          token_commands.cc
-  DEPS client table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
+          property_answer_commands.cc property_train_commands.cc token_commands.cc
+  DEPS client simulator table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
   PCH cli_pch)
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")
 set(demo ${PROJECT_SOURCE_DIR}/deploy/demo)

@@ -14,6 +14,9 @@ void AddGraphWriteCommands(CLI::App& graph, Context& context);
 void AddGraphReadCommands(CLI::App& graph, Context& context);
 void AddCauseCommands(CLI::App& app, Context& context);
 void AddLinkCommands(CLI::App& app, Context& context);
+void AddPropertyTrainCommands(CLI::App& property, Context& context);
+void AddPropertyAnswerCommands(CLI::App& property, Context& context);
+void AddDatasetCommands(CLI::App& app, Context& context);
 void AddJobCommands(CLI::App& app, Context& context);
 void AddModelCommands(CLI::App& app, Context& context);
 
@@ -21,13 +24,22 @@ void AddModelCommands(CLI::App& app, Context& context);
 // did not succeed is a failure.
 absl::StatusOr<common::v1::Job> WaitForJob(const Context& context, common::v1::Job job);
 
-// Imports the demo graph, and starts training unless that has been done.
+// Imports the demo graph and the simulated mill's coils, and starts training unless that has been done.
 absl::Status LoadDemo(const Context& context);
 
 // The label if there is one, else the name.
 std::string_view DisplayName(const graph::v1::EntityRef& entity);
 // "defects.csv row 7", or who and when.
 std::string SourceText(const graph::v1::Source& source);
+
+// Which of `processes` has the model. A name that several have is given in full, such as
+// property/models/strip, and is shortened here.
+absl::StatusOr<std::string_view> FindModelOwner(const Context& context,
+                                                std::span<const std::string_view> processes,
+                                                std::string& model);
+
+// What only a property model's card has, as keys and values.
+std::vector<std::pair<std::string, std::string>> PropertyCardLines(const common::v1::ModelCard& model_card);
 
 absl::Status PrintJob(const Context& context, const common::v1::Job& job);
 absl::Status PrintModelCard(const Context& context, const common::v1::ModelVersion& version);

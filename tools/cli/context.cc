@@ -27,6 +27,20 @@ CLI::Option* AddRepeatable(CLI::App& app, const std::string& name, std::vector<s
   return app.add_option(name, values, description)->allow_extra_args(false);
 }
 
+absl::StatusOr<std::pair<std::string, std::string>> SplitAssignment(std::string_view flag,
+                                                                    std::string_view text, size_t equals) {
+  if (equals == std::string_view::npos)
+    return InvalidArgument(flag, " ", Quoted(text), " needs an = between its two parts");
+  return std::pair(std::string(Trimmed(text.substr(0, equals))),
+                   std::string(Trimmed(text.substr(equals + 1))));
+}
+
+absl::Status RowsFailed(int failed, int rows) {
+  if (failed == rows) return InvalidArgument("no row has an answer");
+  if (failed > 0) Tell(absl::StrCat("No answer for ", failed, " of ", rows, " rows."));
+  return absl::OkStatus();
+}
+
 Context::Context(CLI::App& app) {
   app.fallthrough();
   app.require_subcommand(1);
@@ -100,6 +114,21 @@ absl::StatusOr<client::Client> Context::Connect(std::string_view process) const 
 absl::Status Context::Call(std::string_view process, const Message& request, Message& response) const {
   ASSIGN_OR_RETURN(const client::Client client, Connect(process));
   return client.Call(request, response);
+}
+
+absl::Status Context::Upload(std::string_view process, const Message& request, const std::string& file,
+                             Message& response) const {
+  ASSIGN_OR_RETURN(const client::Client client, Connect(process));
+  ASSIGN_OR_RETURN(const Table table, file.empty() ? Table() : ReadFile(file));
+  return client.Upload(request, table, response);
+}
+
+std::vector<std::string_view> Context::Started(std::span<const std::string_view> processes) const {
+  std::vector<std::string_view> started;
+  std::ranges::copy_if(processes, std::back_inserter(started),
+                       [&](std::string_view process) { return AddressOf(process).ok(); });
+  // Calling one then says why there is none.
+  return started.empty() ? std::vector{processes[0]} : started;
 }
 
 absl::StatusOr<int> Context::LatestRevision(const std::string& graph) const {

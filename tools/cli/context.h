@@ -52,6 +52,12 @@ class Context {
 
   absl::Status Call(std::string_view process, const Message& request, Message& response) const;
 
+  // Sends the file's table with the request, or no table if `file` is empty.
+  absl::Status Upload(std::string_view process, const Message& request, const std::string& file,
+                      Message& response) const;
+  // Those of `processes` that the stack has.
+  std::vector<std::string_view> Started(std::span<const std::string_view> processes) const;
+
   // Joins the pages of a list in `response`.
   template <typename Request, typename Response>
   absl::Status CallAllPages(std::string_view process, Request request, Response& response) const {
@@ -104,6 +110,18 @@ template <typename Request>
 void AddGraphArgument(CLI::App& app, Request& request) {
   app.add_option("GRAPH", *request.mutable_graph(), "The graph's name")->required();
 }
+
+template <typename Request>
+void AddModelArgument(CLI::App& app, Request& request) {
+  app.add_option("MODEL", *request.mutable_model(), "The model's name")->required();
+}
+
+// The two sides of the = at `equals` in a flag's value.
+absl::StatusOr<std::pair<std::string, std::string>> SplitAssignment(std::string_view flag,
+                                                                    std::string_view text, size_t equals);
+
+// A command fails only if no row has an answer; otherwise this tells how many lack one.
+absl::Status RowsFailed(int failed, int rows);
 
 // A flag with one value that may be given several times.
 CLI::Option* AddRepeatable(CLI::App& app, const std::string& name, std::vector<std::string>& values,

@@ -1,7 +1,10 @@
 #include "common/base/embed.h"
 #include "tools/cli/commands.h"
+#include "tools/simulator/strip_mill.h"
+#include "tundish/common/v1/datasets.pb.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
+#include "tundish/property/v1/property.pb.h"
 
 EMBED(tundish_demo_facts, TUNDISH_DEMO_DIR "/casting.csv");
 EMBED(tundish_demo_entities, TUNDISH_DEMO_DIR "/casting-entities.csv");
@@ -34,9 +37,7 @@ absl::Status CheckGraphIsOurs(const Context& context, std::string_view first_fil
       "this stack has a graph \"casting\" that is not the demo's; give the demo another folder with --data");
 }
 
-}  // namespace
-
-absl::Status LoadDemo(const Context& context) {
+absl::Status LoadCasting(const Context& context) {
   constexpr std::string_view kFactsFile = "casting-model-written.csv";
   RETURN_IF_ERROR(CheckGraphIsOurs(context, kFactsFile));
   ASSIGN_OR_RETURN(const client::Client graphs, context.Connect("graph"));
@@ -55,6 +56,47 @@ absl::Status LoadDemo(const Context& context) {
   Tell(absl::StrCat("Ask it about \"centre segregation\". Inferred causes come once ", response.job().name(),
                     " has trained a model."));
   return absl::OkStatus();
+}
+
+// Simulated coils must not replace a plant's own model.
+absl::Status LoadStrip(const Context& context) {
+  constexpr std::string_view kModel = "strip";
+  constexpr int kCoils = 4000;
+  ASSIGN_OR_RETURN(const Table coils, simulator::SimulateStrip(kCoils, 0));
+  common::v1::ListDatasetsRequest listing;
+  listing.set_model(kModel);
+  common::v1::ListDatasetsResponse known;
+  RETURN_IF_ERROR(context.CallAllPages("property", listing, known));
+  if (!known.datasets().empty() && known.datasets().rbegin()->files(0) != coils.source()) {
+    return FailedPrecondition(
+        "this stack has a model \"strip\" that is not the demo's; give the demo another folder with --data");
+  }
+
+  ASSIGN_OR_RETURN(const client::Client service, context.Connect("property"));
+  property::v1::TrainPropertyModelRequest request;
+  request.set_model(kModel);
+  for (const char* target : {"yield_mpa", "tensile_mpa", "elongation_pct"})
+    request.mutable_settings()->add_targets(target);
+  request.set_request_id("demo");
+  property::v1::TrainPropertyModelResponse response;
+  RETURN_IF_ERROR(service.Upload(request, coils, response));
+
+  property::v1::ImportSpecificationsRequest limits;
+  limits.set_model(kModel);
+  limits.set_request_id("demo specifications");
+  ASSIGN_OR_RETURN(const Table sheet, simulator::StripSpecifications());
+  property::v1::ImportSpecificationsResponse imported;
+  RETURN_IF_ERROR(service.Upload(limits, sheet, imported));
+  Tell(absl::StrCat("The demo model \"strip\" learns from ", kCoils, " simulated coils, and answers once ",
+                    response.job().name(), " has ended."));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status LoadDemo(const Context& context) {
+  RETURN_IF_ERROR(LoadCasting(context));
+  return LoadStrip(context);
 }
 
 }  // namespace tundish::cli

@@ -17,14 +17,6 @@ struct Import {
   std::string layout;
 };
 
-absl::StatusOr<std::pair<std::string, std::string>> SplitAssignment(std::string_view flag,
-                                                                    std::string_view text, size_t equals) {
-  if (equals == std::string_view::npos)
-    return InvalidArgument(flag, " ", Quoted(text), " needs an = between its two parts");
-  return std::pair(std::string(Trimmed(text.substr(0, equals))),
-                   std::string(Trimmed(text.substr(equals + 1))));
-}
-
 absl::Status CompleteRequest(Import& import) {
   v1::ImportTableRequest& request = import.request;
   for (const std::string& text : import.links) {

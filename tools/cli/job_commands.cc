@@ -38,7 +38,7 @@ absl::StatusOr<v1::Job> GetJob(const Context& context, const v1::GetJobRequest& 
 
 absl::Status RunList(Context& context, v1::ListJobsRequest& request) {
   v1::ListJobsResponse response;
-  for (const std::string_view process : kTrainingProcesses)
+  for (const std::string_view process : context.Started(kTrainingProcesses))
     RETURN_IF_ERROR(context.CallAllPages(process, request, response));
   return context.Print(SheetOf(response.jobs()), &response);
 }

@@ -1,4 +1,4 @@
-#include "tools/cli/commands.h"
+#include "tools/cli/job_start.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 
 namespace tundish::cli {
@@ -8,44 +8,13 @@ namespace v1 = link_prediction::v1;
 
 constexpr std::string_view kProcess = "link_prediction";
 
-// A request that starts a job, and the file that goes with it.
-template <typename Request>
-struct JobStart {
-  Request request;
-  std::string file;
-  bool no_wait = false;
-};
-
-// Returns the job once it has succeeded, or at once with --no-wait.
-template <typename Response, typename Request>
-absl::StatusOr<common::v1::Job> RunJob(const Context& context, const JobStart<Request>& start) {
-  ASSIGN_OR_RETURN(const Table table, start.file.empty() ? Table() : context.ReadFile(start.file));
-  if (!start.file.empty() && table.rows() == 0) return InvalidArgument(start.file, " has no rows");
-  ASSIGN_OR_RETURN(const client::Client client, context.Connect(kProcess));
-  Response response;
-  RETURN_IF_ERROR(client.Upload(start.request, table, response));
-  if (start.no_wait) return response.job();
-  return WaitForJob(context, response.job());
-}
-
-template <typename Result>
-absl::StatusOr<Result> ResultOf(const common::v1::Job& job) {
-  Result result;
-  if (!job.result().UnpackTo(&result))
-    return absl::InternalError(absl::StrCat(job.name(), " has no readable result"));
-  return result;
-}
-
 absl::Status RunTrain(Context& context, JobStart<v1::TrainLinkModelRequest>& start) {
-  ASSIGN_OR_RETURN(const common::v1::Job job, RunJob<v1::TrainLinkModelResponse>(context, start));
-  if (start.no_wait) return PrintJob(context, job);
-  ASSIGN_OR_RETURN(const auto version, ResultOf<common::v1::ModelVersion>(job));
-  Tell(job.message());
-  return PrintModelCard(context, version);
+  return RunTraining<v1::TrainLinkModelResponse>(context, kProcess, start);
 }
 
 absl::Status RunEvaluate(Context& context, JobStart<v1::EvaluateLinkModelRequest>& start) {
-  ASSIGN_OR_RETURN(const common::v1::Job job, RunJob<v1::EvaluateLinkModelResponse>(context, start));
+  ASSIGN_OR_RETURN(const common::v1::Job job,
+                   RunJob<v1::EvaluateLinkModelResponse>(context, kProcess, start));
   if (start.no_wait) return PrintJob(context, job);
   ASSIGN_OR_RETURN(const auto evaluation, ResultOf<v1::Evaluation>(job));
   Sheet sheet({"subset", "queries", "mrr", "hits_at_1", "hits_at_3", "hits_at_10", "baseline_mrr"});
@@ -86,8 +55,7 @@ absl::Status RunPredict(Context& context, Predict& given) {
       sheet.Add({prediction.row(), ++rank, candidate.name(), candidate.score(), candidate.label(),
                  query.head(), query.relation(), query.tail()});
   }
-  if (unanswered == response.predictions_size())
-    return InvalidArgument("no row of ", given.file, " has an answer");
+  RETURN_IF_ERROR(RowsFailed(unanswered, response.predictions_size()));
   Tell(absl::StrCat("Inferred by model version ", response.model_version(), "; what graph revision ",
                     response.graph_revision(), " records is left out."));
   return context.Print(sheet, &response);

@@ -18,8 +18,13 @@ int main(int argc, char** argv) {
   cli::AddGraphReadCommands(graph, context);
   cli::AddCauseCommands(app, context);
   cli::AddLinkCommands(app, context);
+  CLI::App& property =
+      cli::Context::AddGroup(app, "property", "Predict strength and other properties of coils");
+  cli::AddPropertyTrainCommands(property, context);
+  cli::AddPropertyAnswerCommands(property, context);
   cli::AddJobCommands(app, context);
   cli::AddModelCommands(app, context);
+  cli::AddDatasetCommands(app, context);
   cli::AddTokenCommands(app, context);
   CLI11_PARSE(app, argc, argv);
 

@@ -12,34 +12,9 @@ namespace v1 = common::v1;
 double ValueOf(const v1::Score& score) { return score.has_value() ? score.value() : NAN; }
 double BaselineOf(const v1::Score& score) { return score.has_baseline() ? score.baseline() : NAN; }
 
-// The process that has the model. A name that several have is given in full: link_prediction/models/casting.
-absl::StatusOr<std::string_view> FindOwner(const Context& context, std::string& model) {
-  for (const std::string_view process : kTrainingProcesses) {
-    const std::string prefix = absl::StrCat(process, "/models/");
-    if (!model.starts_with(prefix)) continue;
-    model.erase(0, prefix.size());
-    return process;
-  }
-  std::vector<std::string_view> owners;
-  for (const std::string_view process : kTrainingProcesses) {
-    v1::ListModelVersionsRequest request;
-    request.set_model(model);
-    request.set_page_size(1);
-    v1::ListModelVersionsResponse response;
-    RETURN_IF_ERROR(context.Call(process, request, response));
-    if (!response.versions().empty()) owners.push_back(process);
-  }
-  if (owners.size() == 1) return owners[0];
-  if (owners.empty())
-    return absl::NotFoundError(
-        absl::StrCat("no model ", Quoted(model), "; `tundish models list` shows those that there are"));
-  return InvalidArgument("several services have a model ", Quoted(model), "; name one in full, such as ",
-                         owners[0], "/models/", model);
-}
-
 absl::Status RunList(Context& context, v1::ListModelVersionsRequest& request) {
   v1::ListModelVersionsResponse response;
-  for (const std::string_view process : kTrainingProcesses)
+  for (const std::string_view process : context.Started(kTrainingProcesses))
     RETURN_IF_ERROR(context.CallAllPages(process, request, response));
   Sheet sheet(
       {"service", "model", "version", "live", "method", "score", "value", "baseline", "creator", "created"});
@@ -54,13 +29,45 @@ absl::Status RunList(Context& context, v1::ListModelVersionsRequest& request) {
 
 template <typename Request, typename Response>
 absl::Status RunOnVersion(Context& context, Request& request) {
-  ASSIGN_OR_RETURN(const std::string_view process, FindOwner(context, *request.mutable_model()));
+  ASSIGN_OR_RETURN(const std::string_view process,
+                   FindModelOwner(context, kTrainingProcesses, *request.mutable_model()));
   Response response;
   RETURN_IF_ERROR(context.Call(process, request, response));
   return PrintModelCard(context, response.version());
 }
 
 }  // namespace
+
+absl::StatusOr<std::string_view> FindModelOwner(const Context& context,
+                                                std::span<const std::string_view> processes,
+                                                std::string& model) {
+  for (const std::string_view process : processes) {
+    const std::string prefix = absl::StrCat(process, "/models/");
+    if (!model.starts_with(prefix)) continue;
+    model.erase(0, prefix.size());
+    return process;
+  }
+  if (processes.size() == 1) return processes[0];
+  std::vector<std::string_view> owners;
+  for (const std::string_view process : context.Started(processes)) {
+    v1::ListModelVersionsRequest request;
+    request.set_model(model);
+    request.set_page_size(1);
+    v1::ListModelVersionsResponse response;
+    const absl::Status listed = context.Call(process, request, response);
+    if (absl::IsUnavailable(listed))
+      return WithContext(listed,
+                         "name the model in full, as SERVICE/models/NAME, to do without asking each service");
+    RETURN_IF_ERROR(listed);
+    if (!response.versions().empty()) owners.push_back(process);
+  }
+  if (owners.size() == 1) return owners[0];
+  if (owners.empty())
+    return absl::NotFoundError(
+        absl::StrCat("no model ", Quoted(model), "; `tundish models list` shows those that there are"));
+  return InvalidArgument("several services have a model ", Quoted(model), "; name one in full, such as ",
+                         owners[0], "/models/", model);
+}
 
 absl::Status PrintModelCard(const Context& context, const v1::ModelVersion& version) {
   const v1::ModelCard& card = version.card();
@@ -76,6 +83,7 @@ absl::Status PrintModelCard(const Context& context, const v1::ModelVersion& vers
                                  absl::PairFormatter("=")));
   line("trained", absl::StrFormat("%s by %s, in %.1f s on %s, seed %d", TimeText(version.create_time()),
                                   version.creator(), card.training_seconds(), card.device(), card.seed()));
+  for (const auto& [key, value] : PropertyCardLines(card)) line(key, value);
   line("baseline", card.baseline());
   for (const std::string& note : card.notes()) line("note", note);
 

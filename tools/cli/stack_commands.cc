@@ -128,7 +128,9 @@ void AddStackCommands(CLI::App& app, Context& context) {
   command.add_flag("--quiet", up.quiet, "Print no link")->excludes("--demo", "--detach");
   context.AddCommand(app, "down", "Stop a local stack", RunDown);
   context.AddCommand(app, "status", "Show whether each service answers", RunStatus);
-  context.AddCommand(app, "demo", "Load the demo graph `casting` and start training on it", RunDemo);
+  context.AddCommand(app, "demo",
+                     "Load the demo graph `casting` and the simulated mill `strip`, and start training",
+                     RunDemo);
 }
 
 }  // namespace tundish::cli

@@ -1,0 +1,4 @@
+tundish_library(simulator SOURCES strip_mill.cc DEPS base table)
+if(TUNDISH_FRONT_ENDS)
+  tundish_program(tundish-simulator SOURCES main.cc DEPS simulator PCH cli_pch)
+endif()

@@ -1,0 +1,100 @@
+#include "common/datasets/dataset_service.h"
+
+#include "common/base/limits.h"
+#include "common/base/status.h"
+#include "common/table/table_stream.h"
+
+namespace tundish::datasets {
+
+namespace v1 = common::v1;
+
+void DatasetService::Mount(server::Handlers& handlers) {
+  handlers.Add(this, &DatasetService::ListDatasets);
+  handlers.Add(this, &DatasetService::AppendRows);
+  handlers.Add(this, &DatasetService::DownloadDataset);
+  handlers.Add(this, &DatasetService::RecordOutcomes);
+  handlers.Add(this, &DatasetService::WithdrawOutcomes);
+  handlers.Add(this, &DatasetService::ListAnswers);
+}
+
+absl::StatusOr<std::string> DatasetService::DatasetOf(const std::string& dataset_or_model) const {
+  if (datasets_.IsName(dataset_or_model)) return dataset_or_model;
+  ASSIGN_OR_RETURN(const v1::ModelVersion live, registry_.Get(dataset_or_model, 0));
+  return live.card().dataset();
+}
+
+absl::Status DatasetService::ListDatasets(const Call&, const v1::ListDatasetsRequest& request,
+                                          v1::ListDatasetsResponse& response) {
+  return datasets_.List(request, response);
+}
+
+absl::Status DatasetService::AppendRows(const Call& call, const v1::AppendRowsRequest& request,
+                                        const Table& table, v1::AppendRowsResponse& response) {
+  ASSIGN_OR_RETURN(const std::string name, DatasetOf(request.dataset()));
+  ASSIGN_OR_RETURN(const v1::Dataset dataset, datasets_.Get(name));
+  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, learner_.in_percent));
+  if (frame.rows() == 0) return InvalidArgument(table.source(), " has no rows below its header");
+  RETURN_IF_ERROR(WithContext(learner_.check_rows(dataset, frame), table.source()));
+  return datasets_.Append(call, name, frame, table.Sha256Hex(), response);
+}
+
+absl::Status DatasetService::DownloadDataset(const Call&, const v1::DownloadDatasetRequest& request,
+                                             server::Send send) {
+  ASSIGN_OR_RETURN(const std::string name, DatasetOf(request.dataset()));
+  ASSIGN_OR_RETURN(const Frame frame, datasets_.Load(name));
+  ASSIGN_OR_RETURN(const Table table, frame.ToTable());
+  v1::DownloadDatasetResponse part;
+  SendTable(table, part, send);
+  return absl::OkStatus();
+}
+
+absl::Status DatasetService::RecordOutcomes(const Call& call, const v1::RecordOutcomesRequest& request,
+                                            const Table& table, v1::RecordOutcomesResponse& response) {
+  // They go in as one transaction, which must stay short.
+  constexpr int kMaxOutcomes = 100'000;
+  if (table.rows() > kMaxOutcomes) return InvalidArgument("a call can record at most 100,000 outcomes");
+  ASSIGN_OR_RETURN(const std::vector<std::string> wanted, learner_.outcomes_of(request.model()));
+  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, learner_.in_percent));
+  const absl::StatusOr<int> ids = frame.Require(request.id_column().empty() ? "id" : request.id_column());
+  if (!ids.ok()) return WithContext(ids.status(), "name the column of unit ids with --id");
+  std::vector<std::pair<std::string, const Series*>> results;
+  for (const std::string& name : wanted) {
+    const std::optional<int> column = frame.Find(name);
+    if (column) RETURN_IF_ERROR(results.emplace_back(name, &frame.columns()[*column]).second->ambiguity);
+  }
+  if (results.empty())
+    return InvalidArgument(table.source(), " has none of the model's targets: ", ListChoices(wanted));
+
+  std::vector<v1::Record> outcomes;
+  for (int row = 0; row < frame.rows(); ++row) {
+    v1::Record outcome;
+    outcome.set_id(frame.columns()[*ids].Text(row));
+    std::string problem;
+    for (const auto& [name, series] : results) {
+      if (series->IsWord(row))
+        problem = absl::StrCat("column ", Quoted(name), ": ", Quoted(series->texts[row]), " is not a number");
+      if (std::isfinite(series->numbers[row])) (*outcome.mutable_numbers())[name] = series->numbers[row];
+    }
+    if (outcome.id().empty() || (outcome.numbers().empty() && problem.empty()))
+      problem = outcome.id().empty() ? "it has no id" : "it has no result";
+    if (!outcome.id().empty() && !outcome.numbers().empty()) outcomes.push_back(std::move(outcome));
+    if (problem.empty() || response.skipped_rows_size() == kMaxAnswers) continue;
+    v1::RowProblem& skipped = *response.add_skipped_rows();
+    skipped.set_source_row(frame.source_row(row));
+    skipped.set_reason(problem);
+  }
+  return answers_.RecordOutcomes(call, request.model(), outcomes, response);
+}
+
+absl::Status DatasetService::WithdrawOutcomes(const Call& call, const v1::WithdrawOutcomesRequest& request,
+                                              v1::WithdrawOutcomesResponse& response) {
+  return answers_.Withdraw(call, request, response);
+}
+
+absl::Status DatasetService::ListAnswers(const Call&, const v1::ListAnswersRequest& request,
+                                         v1::ListAnswersResponse& response) {
+  RETURN_IF_ERROR(registry_.Get(request.model(), 0).status());
+  return answers_.List(request, response);
+}
+
+}  // namespace tundish::datasets
