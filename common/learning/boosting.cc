@@ -1,0 +1,94 @@
+#include "common/learning/boosting.h"
+
+#include <LightGBM/c_api.h>
+
+#include <charconv>
+
+#include "common/base/status.h"
+
+namespace tundish::learning {
+namespace {
+
+using Handle = std::unique_ptr<void, int (*)(void*)>;
+
+absl::Status Checked(int result) {
+  return result == 0 ? absl::OkStatus() : absl::InternalError(absl::StrCat("LightGBM: ", LGBM_GetLastError()));
+}
+
+std::string Parameters(const BoostingOptions& options) {
+  return absl::StrCat(
+      "verbosity=-1 num_threads=1 deterministic=true force_col_wise=true use_missing=false "
+      "feature_pre_filter=false metric=none bagging_freq=1 min_data_in_bin=1 objective=",
+      options.robust_beyond > 0 ? absl::StrCat("huber alpha=", options.robust_beyond) : "l2",
+      " learning_rate=", options.rate, " num_leaves=", options.leaves,
+      " min_data_in_leaf=", options.least_leaf_rows, " bagging_fraction=", options.row_share,
+      " feature_fraction=", options.column_share, " extra_trees=", options.random_thresholds ? "true" : "false",
+      " seed=", options.seed >> 1);
+}
+
+absl::StatusOr<std::string> ModelText(void* booster) {
+  std::string text;
+  int64_t length = 1;
+  while (length > text.size()) {
+    text.resize(length);
+    RETURN_IF_ERROR(Checked(LGBM_BoosterSaveModelToString(booster, 0, -1, 0, text.size(), &length, text.data())));
+  }
+  return text;
+}
+
+// The numbers on a tree's line "key=1 2 3".
+std::vector<double> Numbers(std::string_view tree, std::string_view key) {
+  tree.remove_prefix(tree.find(absl::StrCat("\n", key, "=")) + key.size() + 2);
+  std::vector<double> numbers;
+  for (const std::string_view word : absl::StrSplit(tree.substr(0, tree.find('\n')), ' ', absl::SkipEmpty()))
+    std::from_chars(word.begin(), word.end(), numbers.emplace_back());
+  return numbers;
+}
+
+// The greatest float that is not above `threshold`, which parts floats as it does.
+float RoundedDown(double threshold) {
+  const float rounded = threshold;
+  return rounded > threshold ? std::nextafter(rounded, std::numeric_limits<float>::lowest()) : rounded;
+}
+
+void AppendTree(std::string_view tree, std::vector<TreeNode>& nodes) {
+  const std::vector<double> columns = Numbers(tree, "split_feature"), thresholds = Numbers(tree, "threshold"),
+                            left = Numbers(tree, "left_child"), right = Numbers(tree, "right_child"),
+                            values = Numbers(tree, "leaf_value");
+  // LightGBM calls leaf i ~i.
+  std::vector<int> queue = {columns.empty() ? ~0 : 0};
+  for (size_t next = 0; next < queue.size(); ++next) {
+    const int node = queue[next];
+    if (node < 0) {
+      nodes.push_back({TreeNode::kLeaf, static_cast<float>(values[~node])});
+      continue;
+    }
+    nodes.push_back({static_cast<int16_t>(columns[node]), RoundedDown(thresholds[node])});
+    queue.push_back(left[node]);
+    queue.push_back(right[node]);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Forest> FitBoosting(const Matrix& x, const Vector& y, const BoostingOptions& options) {
+  const std::string parameters = Parameters(options);
+  void* made = nullptr;
+  RETURN_IF_ERROR(Checked(LGBM_DatasetCreateFromMat(x.data(), C_API_DTYPE_FLOAT32, x.rows(), x.cols(),
+                                                    /*is_row_major=*/1, parameters.c_str(), nullptr, &made)));
+  const Handle data(made, LGBM_DatasetFree);
+  RETURN_IF_ERROR(Checked(LGBM_DatasetSetField(data.get(), "label", y.data(), y.size(), C_API_DTYPE_FLOAT32)));
+  RETURN_IF_ERROR(Checked(LGBM_BoosterCreate(data.get(), parameters.c_str(), &made)));
+  const Handle booster(made, LGBM_BoosterFree);
+  // A round whose sample of rows and columns offers no split says nothing about the next.
+  for (int round = 0, no_split = 0; round < options.rounds; ++round)
+    RETURN_IF_ERROR(Checked(LGBM_BoosterUpdateOneIter(booster.get(), &no_split)));
+
+  ASSIGN_OR_RETURN(const std::string text, ModelText(booster.get()));
+  const std::vector<std::string_view> parts = absl::StrSplit(text, "\nTree=");
+  std::vector<TreeNode> nodes;
+  for (const std::string_view tree : std::span(parts).subspan(1)) AppendTree(tree, nodes);
+  return Forest::FromNodes(nodes, x.cols());
+}
+
+}  // namespace tundish::learning

@@ -1,0 +1,88 @@
+#include "common/learning/forest.h"
+
+#include <cstring>
+
+namespace tundish::learning {
+namespace {
+
+// Walks that do not wait for one another's loads.
+constexpr int kSideBySide = 8;
+// Rows that go through a few trees while those are in the cache.
+constexpr int kBlockRows = 1024;
+constexpr size_t kNodeBytes = sizeof(TreeNode::column) + sizeof(TreeNode::number);
+
+}  // namespace
+
+absl::StatusOr<Forest> Forest::FromNodes(std::span<const TreeNode> listed, int columns) {
+  Forest forest;
+  forest.nodes_.reserve(listed.size() + 1);
+  forest.values_.reserve(listed.size() + 1);
+  const auto add_leaf = [&](float value) {
+    forest.nodes_.push_back({std::numeric_limits<float>::infinity(), 0, static_cast<uint32_t>(forest.nodes_.size())});
+    forest.values_.push_back(value);
+  };
+  uint32_t promised = 0;
+  for (const auto& [column, number] : listed) {
+    if (column < TreeNode::kLeaf || column >= columns || !std::isfinite(number))
+      return absl::DataLossError("a tree has an impossible node");
+    if (forest.nodes_.size() == promised) forest.roots_.push_back(promised++);
+    add_leaf(number);
+    if (column == TreeNode::kLeaf) continue;
+    forest.nodes_.back() = {number, static_cast<uint32_t>(column), promised};
+    promised += 2;
+  }
+  if (promised != listed.size()) return absl::DataLossError("a tree is cut short");
+  add_leaf(0);
+  while (forest.roots_.size() % kSideBySide != 0) forest.roots_.push_back(promised);
+  return forest;
+}
+
+absl::StatusOr<Forest> Forest::Load(std::string_view bytes, int columns) {
+  if (bytes.size() % kNodeBytes != 0) return absl::DataLossError("a tree is cut short");
+  std::vector<TreeNode> listed(bytes.size() / kNodeBytes);
+  for (size_t i = 0; i < listed.size(); ++i) {
+    std::memcpy(&listed[i].column, &bytes[i * kNodeBytes], sizeof(TreeNode::column));
+    std::memcpy(&listed[i].number, &bytes[i * kNodeBytes + sizeof(TreeNode::column)], sizeof(TreeNode::number));
+  }
+  return FromNodes(listed, columns);
+}
+
+std::string Forest::Save() const {
+  std::string bytes;
+  for (size_t i = 0; i + 1 < nodes_.size(); ++i) {
+    const int16_t column = nodes_[i].first_child == i ? TreeNode::kLeaf : nodes_[i].column;
+    bytes.append(reinterpret_cast<const char*>(&column), sizeof(column));
+    bytes.append(reinterpret_cast<const char*>(&values_[i]), sizeof(float));
+  }
+  return bytes;
+}
+
+Vector Forest::Predict(const Matrix& x) const {
+  Vector sums = Vector::Zero(x.rows());
+  for (int first = 0; first < x.rows(); first += kBlockRows) {
+    for (size_t tree = 0; tree < roots_.size(); tree += kSideBySide) {
+      for (int row = first; row < std::min<int>(first + kBlockRows, x.rows()); ++row) {
+        const float* values = &x(row, 0);
+        std::array<uint32_t, kSideBySide> at;
+        std::copy_n(&roots_[tree], kSideBySide, at.begin());
+        // Children come after their parents, so the places' sum grows until every walk has ended.
+        for (uint64_t places = 0, before = 1; places != before;) {
+          before = std::exchange(places, 0);
+#pragma GCC unroll 8
+          for (uint32_t& place : at) {
+            const Node& node = nodes_[place];
+            place = node.first_child + (values[node.column] > node.threshold);
+            places += place;
+          }
+        }
+        float sum = 0;
+#pragma GCC unroll 8
+        for (const uint32_t place : at) sum += values_[place];
+        sums[row] += sum;
+      }
+    }
+  }
+  return sums;
+}
+
+}  // namespace tundish::learning

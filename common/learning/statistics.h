@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/learning/matrix.h"
+
+namespace tundish::learning {
+
+using Vector = Eigen::VectorXf;
+
+// A column's finite values, ascending.
+std::vector<float> SortedColumn(const Matrix& x, int column);
+
+// Interpolates between neighbours. 0 if there are no values.
+float Quantile(std::span<const float> sorted, double share);
+
+// 0 if either does not vary.
+double Pearson(const Vector& one, const Vector& other);
+
+}  // namespace tundish::learning
