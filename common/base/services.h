@@ -13,10 +13,11 @@ namespace tundish {
 inline constexpr int kDefaultPort = 7400;
 
 // In the order of their ports.
-inline constexpr std::array<std::string_view, 3> kProcesses = {"gateway", "graph", "link_prediction"};
+inline constexpr std::array<std::string_view, 4> kProcesses = {"gateway", "graph", "link_prediction",
+                                                               "property"};
 
 // Those that have jobs and models.
-inline constexpr std::array<std::string_view, 1> kTrainingProcesses = {"link_prediction"};
+inline constexpr std::array<std::string_view, 2> kTrainingProcesses = {"link_prediction", "property"};
 
 // Those that have datasets and log their answers.
 inline constexpr std::array<std::string_view, 1> kLearningProcesses = {"property"};

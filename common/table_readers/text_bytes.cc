@@ -29,8 +29,8 @@ absl::StatusOr<std::string> Gunzip(std::string_view bytes) {
 absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string& encoding) {
   UErrorCode error = U_ZERO_ERROR;
   int32_t mark_bytes = 0;
-  const char* marked =
-      ucnv_detectUnicodeSignature(bytes.data(), std::min<size_t>(bytes.size(), 8), &mark_bytes, &error);
+  const std::string start(bytes.substr(0, 8));
+  const char* marked = ucnv_detectUnicodeSignature(start.c_str(), start.size(), &mark_bytes, &error);
   // The mark of UTF-7 is ordinary text in every other encoding.
   if (bytes.starts_with("+/v")) std::tie(marked, mark_bytes) = std::pair(nullptr, 0);
   const std::string name = marked != nullptr ? marked : encoding.empty() ? "UTF-8" : encoding;

@@ -69,7 +69,7 @@ std::optional<std::string> XlsxStyles::AsText(double number, size_t style) const
   const absl::CivilSecond origin =
       dates_from_1904_ ? absl::CivilSecond(1904, 1, 1) : absl::CivilSecond(1899, 12, number < 60 ? 31 : 30);
   const absl::CivilSecond time = origin + std::llround(number * 86'400);
-  const std::string clock = absl::StrFormat("%02d:%02d:%02d", time.hour(), time.minute(), time.second());
+  std::string clock = absl::StrFormat("%02d:%02d:%02d", time.hour(), time.minute(), time.second());
   if (number < 1) return clock;
   const std::string day = absl::FormatCivilTime(absl::CivilDay(time));
   return clock == "00:00:00" ? day : absl::StrCat(day, " ", clock);

@@ -61,10 +61,18 @@ std::string ReportText(std::string_view file, const v1::ImportTableResponse& rep
   } else {
     line("  Nothing new: the graph has this file already, and stays at revision ", report.revision());
   }
+  // Of many relations, those that only describe are counted and not listed.
+  int unlisted = 0;
   for (const v1::Relation& relation : report.relations()) {
+    if (report.relations_size() > 20 && relation.role() == v1::RELATION_ROLE_DESCRIPTION) {
+      ++unlisted;
+      continue;
+    }
     line("  ", Quoted(relation.name()), " has the role ", EnumWord(relation.role()), " (",
          Counted(relation.fact_count(), "row"), ")");
   }
+  if (unlisted > 0)
+    line("  With the role description: ", Counted(unlisted, "relation"), "; `tundish graph show` lists them");
   if (dry_run) {
     for (const v1::Triple& fact : report.sample())
       line("  ", fact.head(), " → ", fact.relation(), " → ", fact.tail());
