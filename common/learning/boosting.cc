@@ -12,7 +12,8 @@ namespace {
 using Handle = std::unique_ptr<void, int (*)(void*)>;
 
 absl::Status Checked(int result) {
-  return result == 0 ? absl::OkStatus() : absl::InternalError(absl::StrCat("LightGBM: ", LGBM_GetLastError()));
+  return result == 0 ? absl::OkStatus()
+                     : absl::InternalError(absl::StrCat("LightGBM: ", LGBM_GetLastError()));
 }
 
 std::string Parameters(const BoostingOptions& options) {
@@ -22,8 +23,8 @@ std::string Parameters(const BoostingOptions& options) {
       options.robust_beyond > 0 ? absl::StrCat("huber alpha=", options.robust_beyond) : "l2",
       " learning_rate=", options.rate, " num_leaves=", options.leaves,
       " min_data_in_leaf=", options.least_leaf_rows, " bagging_fraction=", options.row_share,
-      " feature_fraction=", options.column_share, " extra_trees=", options.random_thresholds ? "true" : "false",
-      " seed=", options.seed >> 1);
+      " feature_fraction=", options.column_share,
+      " extra_trees=", options.random_thresholds ? "true" : "false", " seed=", options.seed >> 1);
 }
 
 absl::StatusOr<std::string> ModelText(void* booster) {
@@ -31,7 +32,8 @@ absl::StatusOr<std::string> ModelText(void* booster) {
   int64_t length = 1;
   while (length > text.size()) {
     text.resize(length);
-    RETURN_IF_ERROR(Checked(LGBM_BoosterSaveModelToString(booster, 0, -1, 0, text.size(), &length, text.data())));
+    RETURN_IF_ERROR(
+        Checked(LGBM_BoosterSaveModelToString(booster, 0, -1, 0, text.size(), &length, text.data())));
   }
   return text;
 }
@@ -77,7 +79,8 @@ absl::StatusOr<Forest> FitBoosting(const Matrix& x, const Vector& y, const Boost
   RETURN_IF_ERROR(Checked(LGBM_DatasetCreateFromMat(x.data(), C_API_DTYPE_FLOAT32, x.rows(), x.cols(),
                                                     /*is_row_major=*/1, parameters.c_str(), nullptr, &made)));
   const Handle data(made, LGBM_DatasetFree);
-  RETURN_IF_ERROR(Checked(LGBM_DatasetSetField(data.get(), "label", y.data(), y.size(), C_API_DTYPE_FLOAT32)));
+  RETURN_IF_ERROR(
+      Checked(LGBM_DatasetSetField(data.get(), "label", y.data(), y.size(), C_API_DTYPE_FLOAT32)));
   RETURN_IF_ERROR(Checked(LGBM_BoosterCreate(data.get(), parameters.c_str(), &made)));
   const Handle booster(made, LGBM_BoosterFree);
   // A round whose sample of rows and columns offers no split says nothing about the next.

@@ -28,7 +28,8 @@ double Silhouette(const Matrix& distances, std::span<const int> clusters);
 // Each point's cluster when Ward's hierarchy is cut into `k`.
 std::vector<int> WardClusters(const Matrix& distances, int k);
 
-// The share of points that two clusterings agree on, under the best pairing of their clusters, which are at most 9.
+// The share of points that two clusterings agree on, under the best pairing of their clusters, which are at
+// most 9.
 double Agreement(std::span<const int> one, std::span<const int> other);
 
 }  // namespace tundish::learning

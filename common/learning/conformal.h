@@ -1,4 +1,5 @@
-// Conformal calibration: what held-out errors, each divided by the size that was expected of it, say of new ones.
+// Conformal calibration: what held-out errors, each divided by the size that was expected of it, say of new
+// ones.
 #pragma once
 
 #include <span>
@@ -7,8 +8,8 @@
 
 namespace tundish::learning {
 
-// The size that a new error stays within with probability `coverage` or more: the ⌈(n + 1) coverage⌉th smallest,
-// or the greatest if the errors are too few for that. There must be at least one.
+// The size that a new error stays within with probability `coverage` or more: the ⌈(n + 1) coverage⌉th
+// smallest, or the greatest if the errors are too few for that. There must be at least one.
 float ConformalQuantile(const Vector& errors, double coverage);
 
 struct Range {

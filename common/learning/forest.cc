@@ -18,7 +18,8 @@ absl::StatusOr<Forest> Forest::FromNodes(std::span<const TreeNode> listed, int c
   forest.nodes_.reserve(listed.size() + 1);
   forest.values_.reserve(listed.size() + 1);
   const auto add_leaf = [&](float value) {
-    forest.nodes_.push_back({std::numeric_limits<float>::infinity(), 0, static_cast<uint32_t>(forest.nodes_.size())});
+    forest.nodes_.push_back(
+        {std::numeric_limits<float>::infinity(), 0, static_cast<uint32_t>(forest.nodes_.size())});
     forest.values_.push_back(value);
   };
   uint32_t promised = 0;
@@ -42,7 +43,8 @@ absl::StatusOr<Forest> Forest::Load(std::string_view bytes, int columns) {
   std::vector<TreeNode> listed(bytes.size() / kNodeBytes);
   for (size_t i = 0; i < listed.size(); ++i) {
     std::memcpy(&listed[i].column, &bytes[i * kNodeBytes], sizeof(TreeNode::column));
-    std::memcpy(&listed[i].number, &bytes[i * kNodeBytes + sizeof(TreeNode::column)], sizeof(TreeNode::number));
+    std::memcpy(&listed[i].number, &bytes[i * kNodeBytes + sizeof(TreeNode::column)],
+                sizeof(TreeNode::number));
   }
   return FromNodes(listed, columns);
 }

@@ -11,7 +11,8 @@ namespace tundish::learning {
 using Task = std::function<absl::Status()>;
 
 // Starts independent tasks in order on at most `threads` threads of their own, and none after one has failed.
-// The caller's thread only calls `watch`, with the share that is done: several times a second, and at the end.
+// The caller's thread only calls `watch`, with the share that is done: several times a second, and at the
+// end.
 absl::Status RunTasks(std::span<const Task> tasks, int threads, absl::FunctionRef<void(double done)> watch);
 
 }  // namespace tundish::learning

@@ -21,7 +21,8 @@ std::vector<int> GroupFolds(std::span<const int> groups, int folds, uint32_t see
 
 Split HoldOut(std::span<const int> folds, int fold) {
   Split split;
-  for (int row = 0; row < folds.size(); ++row) (folds[row] == fold ? split.held_out : split.train).push_back(row);
+  for (int row = 0; row < folds.size(); ++row)
+    (folds[row] == fold ? split.held_out : split.train).push_back(row);
   return split;
 }
 

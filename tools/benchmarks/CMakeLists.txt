@@ -1,5 +1,8 @@
+tundish_library(paper_networks SOURCES peers/paper_networks.cc DEPS gcn PRIVATE_DEPS neural PCH torch_pch)
+
 # Each source registers its own benchmarks.
 file(GLOB link_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} link_*.cc property_*.cc)
 tundish_program(tundish-bench
   SOURCES cause_query.cc graph_files.cc import.cc main.cc snapshot_memory.cc ${link_sources}
-  DEPS graph_service local_servers table_readers SQLiteCpp libpqxx::pqxx)
+  DEPS graph_service local_servers paper_networks property_method reference_sets simulator table_readers SQLiteCpp
+       libpqxx::pqxx)

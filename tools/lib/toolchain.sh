@@ -27,23 +27,30 @@ package_manager() {
   }
 }
 
-use_toolchain() {
-  local hash manager
-  hash=$(sha256sum <"$root/environment.yml")
-  export TUNDISH_TOOLCHAIN=$cache/env-${hash:0:16}
-  if [[ ! -e $TUNDISH_TOOLCHAIN/.complete ]]; then
+# environment FILE WHAT: prints the folder of the conda environment that FILE describes, installing it once.
+environment() {
+  local hash manager prefix
+  hash=$(sha256sum <"$1")
+  prefix=$cache/env-${hash:0:16}
+  if [[ ! -e $prefix/.complete ]]; then
     mkdir -p "$cache"
     (
       flock 9
-      [[ -e $TUNDISH_TOOLCHAIN/.complete ]] && exit
+      [[ -e $prefix/.complete ]] && exit
       manager=$(package_manager) || exit
-      echo "Installing the toolchain (3 GB, once) in $TUNDISH_TOOLCHAIN" >&2
-      rm -rf "$TUNDISH_TOOLCHAIN"
-      MAMBA_ROOT_PREFIX=$cache/mamba "$manager" env create --yes --quiet --prefix "$TUNDISH_TOOLCHAIN" \
-        --file "$root/environment.yml" >&2 </dev/null || exit
-      touch "$TUNDISH_TOOLCHAIN/.complete"
-    ) 9>"$cache/install.lock"
+      echo "Installing $2 in $prefix" >&2
+      rm -rf "$prefix"
+      MAMBA_ROOT_PREFIX=$cache/mamba "$manager" env create --yes --quiet --prefix "$prefix" \
+        --file "$1" >&2 </dev/null || exit
+      touch "$prefix/.complete"
+    ) 9>"$cache/install.lock" || return
   fi
+  echo "$prefix"
+}
+
+use_toolchain() {
+  TUNDISH_TOOLCHAIN=$(environment "$root/environment.yml" "the toolchain (3 GB, once)") || return
+  export TUNDISH_TOOLCHAIN
   export PATH=$root/build/bin:$TUNDISH_TOOLCHAIN/bin:$PATH
   export CCACHE_DIR=$cache/ccache CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }

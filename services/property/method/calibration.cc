@@ -26,20 +26,21 @@ absl::StatusOr<Calibration> Calibrate(const TargetData& data, const HeldOut& hel
                           .blend = Vector(rows.size()),
                           .covered = std::vector<bool>(rows.size())};
   for (const auto& [others, these] : splits) {
-    calibration.blend(these) =
-        learning::Blend(held_out.predicted(these, all),
-                        learning::BlendWeights(held_out.predicted(others, all), examples.y(others), group_count));
+    calibration.blend(these) = learning::Blend(
+        held_out.predicted(these, all),
+        learning::BlendWeights(held_out.predicted(others, all), examples.y(others), group_count));
   }
 
   const Matrix inputs = data.coils.set.x(rows, all);
   std::vector<float> gap_errors(inputs.cols());
   for (int input = 0; input < inputs.cols(); ++input) {
     // The more often it was missing in training, the more of that error is in the mean error already.
-    gap_errors[input] = ranking.features[input].gap_error * inputs.col(input).array().isFinite().cast<float>().mean();
+    gap_errors[input] =
+        ranking.features[input].gap_error * inputs.col(input).array().isFinite().cast<float>().mean();
   }
   const Vector errors = examples.y - calibration.blend;
-  ASSIGN_OR_RETURN(const Spread::Fitted spread,
-                   Spread::Fit({inputs, examples.x, held_out.predicted}, errors, folds, group_count, gap_errors, seed));
+  ASSIGN_OR_RETURN(const Spread::Fitted spread, Spread::Fit({inputs, examples.x, held_out.predicted}, errors,
+                                                            folds, group_count, gap_errors, seed));
   calibration.spread = spread.stored;
   calibration.errors = errors.cwiseQuotient(spread.held_out);
   calibration.quantile = learning::ConformalQuantile(calibration.errors, kCoverage);

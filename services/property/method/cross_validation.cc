@@ -32,8 +32,8 @@ HeldOut PredictFolds(const TargetData& data, const Selection& selection, std::sp
     held_out.rows.insert(held_out.rows.end(), rows.begin(), rows.end());
     held_out.baseline.conservativeResize(held_out.rows.size());
     held_out.baseline.tail(rows.size()).setConstant(data.Measured(fold.seen).cast<double>().mean());
-    const Matrix predicted = std::move(fold).Assemble(selection).Predict(data.coils.x(rows, Eigen::placeholders::all),
-                                                                         learning::Take(data.coils.clusters, rows));
+    const Matrix predicted = std::move(fold).Assemble(selection).Predict(
+        data.coils.x(rows, Eigen::placeholders::all), learning::Take(data.coils.clusters, rows));
     held_out.predicted.conservativeResize(held_out.rows.size(), predicted.cols());
     held_out.predicted.bottomRows(rows.size()) = predicted;
   }
@@ -50,7 +50,8 @@ absl::StatusOr<Fitted> FitMembers(const TargetData& data, const Selection& selec
   for (int fold = 0, held_out = 0; fold < kFolds && held_out < kEnoughHeldOutRows; ++fold) {
     learning::Split split = data.SplitAt(fold);
     held_out += split.held_out.size();
-    fits.push_back({.seen = std::move(split.train), .held_out = learning::SampleOf(split.held_out, kMostRowsOfAFold, seed)});
+    fits.push_back({.seen = std::move(split.train),
+                    .held_out = learning::SampleOf(split.held_out, kMostRowsOfAFold, seed)});
   }
 
   // Each task copies its rows when it starts, so that only those of running tasks take memory.
@@ -61,7 +62,8 @@ absl::StatusOr<Fitted> FitMembers(const TargetData& data, const Selection& selec
     fit.by_seed.resize(fit.held_out.empty() ? presets.seeds : 1);
     for (auto& networks : fit.by_seed) {
       tasks.emplace_back([&, own_seed = seeds(), watched = tasks.empty()]() -> absl::Status {
-        const gcn::Examples examples = OnlyColumns(data.ExamplesOf(fit.seen, fit.categories), selection.columns);
+        const gcn::Examples examples =
+            OnlyColumns(data.ExamplesOf(fit.seen, fit.categories), selection.columns);
         ASSIGN_OR_RETURN(networks, gcn::Networks::Fit(examples, selection.graphs, presets.network, own_seed,
                                                       watched ? observe : nullptr));
         return absl::OkStatus();
@@ -84,7 +86,8 @@ absl::StatusOr<Fitted> FitMembers(const TargetData& data, const Selection& selec
     }
   }
   RETURN_IF_ERROR(run(tasks));
-  return Fitted{std::move(fits[0]).Assemble(selection), PredictFolds(data, selection, std::span(fits).subspan(1))};
+  return Fitted{std::move(fits[0]).Assemble(selection),
+                PredictFolds(data, selection, std::span(fits).subspan(1))};
 }
 
 }  // namespace tundish::property

@@ -42,16 +42,19 @@ std::vector<GraphCandidate> CandidateGraphs(std::span<const Input> nodes, const 
   const std::vector<int> elements = OfKind(nodes, InputKind::kElement);
   if (variables.empty() || elements.empty()) return {{"process chain", chains}};
 
-  std::vector<GraphCandidate> candidates = {
-      {"formula elements", chains}, {"top 3 elements", chains}, {"top 2 elements", chains}, {"top element", chains}};
+  std::vector<GraphCandidate> candidates = {{"formula elements", chains},
+                                            {"top 3 elements", chains},
+                                            {"top 2 elements", chains},
+                                            {"top element", chains}};
   for (int cluster = 0; cluster < clusters; ++cluster) {
     const learning::Rows rows = learning::HoldOut(examples.clusters, cluster).held_out;
     for (const int variable : variables) {
       std::vector<std::pair<double, int>> ranked;
       for (const int element : elements) {
-        if (InFormula(nodes[element], nodes[variable])) candidates[0].graphs[cluster].push_back({element, variable});
-        ranked.emplace_back(-std::abs(learning::Pearson(examples.x(rows, element), examples.x(rows, variable))),
-                            element);
+        if (InFormula(nodes[element], nodes[variable]))
+          candidates[0].graphs[cluster].push_back({element, variable});
+        ranked.emplace_back(
+            -std::abs(learning::Pearson(examples.x(rows, element), examples.x(rows, variable))), element);
       }
       std::ranges::sort(ranked);
       for (int candidate = 1; candidate < 4; ++candidate) {

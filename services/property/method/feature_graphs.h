@@ -18,6 +18,7 @@ struct GraphCandidate {
 // elements that a metallurgy variable is joined to: those in its formula, or the three, two or one that it
 // correlates with most in the cluster. Without such variables there is one candidate.
 // `nodes` describes the columns of `examples.x`.
-std::vector<GraphCandidate> CandidateGraphs(std::span<const Input> nodes, const gcn::Examples& examples, int clusters);
+std::vector<GraphCandidate> CandidateGraphs(std::span<const Input> nodes, const gcn::Examples& examples,
+                                            int clusters);
 
 }  // namespace tundish::property

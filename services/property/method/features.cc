@@ -14,13 +14,15 @@ class SteelReader {
   explicit SteelReader(const Features& features) : features_(features) {
     for (int column = 0; column < features.inputs_size(); ++column) {
       const Features::Input& input = features.inputs(column);
-      if (double* member = steel_.Element(input.element())) places_.push_back({column, input.to_mass_pct(), member});
+      if (double* member = steel_.Element(input.element()))
+        places_.push_back({column, input.to_mass_pct(), member});
     }
   }
   SteelReader(const SteelReader&) = delete;
 
   const Steel& SteelOf(const float* row) {
-    for (const auto& [column, to_mass_pct, member] : places_) *member = std::clamp(row[column] * to_mass_pct, 0.0, 100.0);
+    for (const auto& [column, to_mass_pct, member] : places_)
+      *member = std::clamp(row[column] * to_mass_pct, 0.0, 100.0);
     return steel_;
   }
 
@@ -66,7 +68,8 @@ Features FitFeatures(const TrainingSet& set) {
     features.set_coiling_temperature(*column);
   if (!Find(set, InputKind::kElement, "C") || !Find(set, InputKind::kElement, "Mn")) return features;
   for (const Features::Variable variable : {Features::A1, Features::A3, Features::DF, Features::VF}) {
-    if (!Find(set, InputKind::kMetallurgy, Features::Variable_Name(variable))) features.add_computed(variable);
+    if (!Find(set, InputKind::kMetallurgy, Features::Variable_Name(variable)))
+      features.add_computed(variable);
   }
   return features;
 }
@@ -106,16 +109,17 @@ std::vector<std::string> MetallurgyNotes(const Features& features, const Matrix&
   SteelReader reader(features);
   int outside = 0;
   for (int row = 0; row < x.rows(); ++row) {
-    outside += std::ranges::any_of(RangeWarnings(reader.SteelOf(&x(row, 0)), reader.TemperatureOf(&x(row, 0))),
-                                   [](const std::string& line) { return line.find("Pcm:") == std::string::npos; });
+    outside +=
+        std::ranges::any_of(RangeWarnings(reader.SteelOf(&x(row, 0)), reader.TemperatureOf(&x(row, 0))),
+                            [](const std::string& line) { return line.find("Pcm:") == std::string::npos; });
   }
   const std::string names = absl::StrJoin(features.computed(), ", ", [](std::string* out, int variable) {
     out->append(Features::Variable_Name(variable));
   });
-  return {absl::StrCat("Computed from the chemistry, at ",
-                       features.has_coiling_temperature() ? "the coiling temperature"
-                                                          : absl::StrCat(kDefaultCoilingC, " °C"),
-                       ": ", names, ". ", outside, " of ", x.rows(), " rows are outside the formulas' range.")};
+  return {absl::StrCat(
+      "Computed from the chemistry, at ",
+      features.has_coiling_temperature() ? "the coiling temperature" : absl::StrCat(kDefaultCoilingC, " °C"),
+      ": ", names, ". ", outside, " of ", x.rows(), " rows are outside the formulas' range.")};
 }
 
 bool IsSound(const Features& features) {

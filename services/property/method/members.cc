@@ -25,8 +25,9 @@ absl::StatusOr<Members> Members::Load(const saved::Target& target, int features,
     return is_feature(category.column()) && !category.values().empty();
   };
   if (networks.columns().empty() || networks.columns_size() > features ||
-      !std::ranges::all_of(networks.columns(), is_feature) || !std::ranges::all_of(target.categories(), is_sound) ||
-      networks.bases() < 1 || networks.bases() > kMostBases || networks.adjacencies_size() != clusters ||
+      !std::ranges::all_of(networks.columns(), is_feature) ||
+      !std::ranges::all_of(target.categories(), is_sound) || networks.bases() < 1 ||
+      networks.bases() > kMostBases || networks.adjacencies_size() != clusters ||
       networks.weights().empty() || networks.weights_size() % clusters != 0) {
     return absl::DataLossError("the networks do not fit the inputs and clusters");
   }

@@ -44,7 +44,8 @@ absl::StatusOr<Ranking> RankFeatures(const TargetData& data, const Validation& v
     // A shuffled value is off by √2 times as much as the median that fills a gap.
     ranking.features.push_back(
         {.pearson = learning::Pearson(train.x.col(column), trained_on),
-         .permutation = learning::MeanAbsoluteError(measured, FromLearned(data.scale, shuffled)) - ranking.mae,
+         .permutation =
+             learning::MeanAbsoluteError(measured, FromLearned(data.scale, shuffled)) - ranking.mae,
          .gap_error = static_cast<float>(learning::MeanAbsoluteError(intact, shuffled) / std::sqrt(2))});
   }
   return ranking;

@@ -26,7 +26,8 @@ class Ensemble final : public Regressor {
       : features_(stored.features()),
         router_(stored.router()),
         targets_(std::move(targets)),
-        errors_(Matrix::Map(stored.errors().data(), stored.errors_size() / targets_.size(), targets_.size())) {}
+        errors_(
+            Matrix::Map(stored.errors().data(), stored.errors_size() / targets_.size(), targets_.size())) {}
 
   Predictions Predict(const Matrix& x) const override {
     const Matrix features = ComputeFeatures(features_, x);
@@ -47,7 +48,8 @@ class Ensemble final : public Regressor {
     return predictions;
   }
 
-  double ProbabilityWithin(const Predictions& predictions, int coil, std::span<const Bounds> bounds) const override {
+  double ProbabilityWithin(const Predictions& predictions, int coil,
+                           std::span<const Bounds> bounds) const override {
     std::vector<learning::Range> ranges;
     for (int t = 0; t < targets_.size(); ++t) {
       const saved::TargetScale& scale = targets_[t].scale;
@@ -81,8 +83,9 @@ absl::StatusOr<std::unique_ptr<const Regressor>> Regressor::Load(std::string_vie
       return absl::DataLossError("the model's weights do not fit its members");
     ASSIGN_OR_RETURN(Members members, Members::Load(target, features, ClusterCount(stored.router())));
     ASSIGN_OR_RETURN(Spread spread, Spread::Load(target.spread(), inputs, features));
-    targets.push_back({target.scale(), std::move(members), Vector::Map(target.weights().data(), target.weights_size()),
-                       std::move(spread), target.quantile()});
+    targets.push_back({target.scale(), std::move(members),
+                       Vector::Map(target.weights().data(), target.weights_size()), std::move(spread),
+                       target.quantile()});
   }
   return std::make_unique<const Ensemble>(stored, std::move(targets));
 }

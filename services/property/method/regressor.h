@@ -42,13 +42,14 @@ class Regressor {
   static absl::StatusOr<std::unique_ptr<const Regressor>> Load(std::string_view bytes);
   virtual ~Regressor() = default;
 
-  // `x` is [coils, inputs], as in the training set. A coil's answer does not depend on the other coils, and is
-  // finite whatever its inputs.
+  // `x` is [coils, inputs], as in the training set. A coil's answer does not depend on the other coils, and
+  // is finite whatever its inputs.
   virtual Predictions Predict(const Matrix& x) const = 0;
 
   // That all of a coil's targets are within their bounds, one for each target, judged by the held-out errors.
   // Never 0 or 1, since those errors are finitely many.
-  virtual double ProbabilityWithin(const Predictions& predictions, int coil, std::span<const Bounds> bounds) const = 0;
+  virtual double ProbabilityWithin(const Predictions& predictions, int coil,
+                                   std::span<const Bounds> bounds) const = 0;
 };
 
 enum class Method { kBlend, kGcn };

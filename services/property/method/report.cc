@@ -14,16 +14,19 @@ void Write(const learning::Estimate& estimate, v1::Estimate* message) {
   message->set_upper(estimate.upper);
 }
 
-void AddImportances(const Coils& coils, const Ranking& ranking, const Selection& selection, v1::TargetReport& report) {
+void AddImportances(const Coils& coils, const Ranking& ranking, const Selection& selection,
+                    v1::TargetReport& report) {
   for (int column = 0; column < coils.features.size(); ++column) {
     v1::Importance& importance = *report.add_importances();
     importance.set_input(coils.features[column].name);
-    if (coils.features[column].kind != InputKind::kCategory) importance.set_pearson(ranking.features[column].pearson);
+    if (coils.features[column].kind != InputKind::kCategory)
+      importance.set_pearson(ranking.features[column].pearson);
     importance.set_permutation(ranking.features[column].permutation);
     importance.set_dropped(!std::ranges::binary_search(selection.columns, column));
   }
-  std::stable_sort(report.mutable_importances()->pointer_begin(), report.mutable_importances()->pointer_end(),
-                   [](const v1::Importance* a, const v1::Importance* b) { return a->permutation() > b->permutation(); });
+  std::stable_sort(
+      report.mutable_importances()->pointer_begin(), report.mutable_importances()->pointer_end(),
+      [](const v1::Importance* a, const v1::Importance* b) { return a->permutation() > b->permutation(); });
 }
 
 }  // namespace
@@ -31,7 +34,8 @@ void AddImportances(const Coils& coils, const Ranking& ranking, const Selection&
 v1::TargetReport ReportTarget(const TargetData& data, const Ranking& ranking, const Selection& selection,
                               const HeldOut& held_out, const Calibration& calibration, uint32_t seed) {
   const TrainingSet& set = data.coils.set;
-  const Vector measured = data.Measured(held_out.rows), predicted = FromLearned(data.scale, calibration.blend);
+  const Vector measured = data.Measured(held_out.rows),
+               predicted = FromLearned(data.scale, calibration.blend);
   const std::vector<int> groups = learning::Take(set.groups, held_out.rows);
   const std::vector<int> clusters = learning::Take(data.coils.clusters, held_out.rows);
   v1::TargetReport report;
@@ -44,8 +48,8 @@ v1::TargetReport ReportTarget(const TargetData& data, const Ranking& ranking, co
     for (int row = 0; row < subsets.size(); ++row) by_subset[subsets[row]].push_back(row);
     by_subset.erase(-1);
     for (const auto& [subset, rows] : by_subset) {
-      const learning::RegressionScores found =
-          learning::ScoreRegression(measured(rows), predicted(rows), learning::Take(groups, rows), kTolerance, seed);
+      const learning::RegressionScores found = learning::ScoreRegression(
+          measured(rows), predicted(rows), learning::Take(groups, rows), kTolerance, seed);
       v1::SubsetScores& scores = *report.add_scores();
       scores.set_kind(kind);
       scores.set_name(name_of(subset));
@@ -53,13 +57,14 @@ v1::TargetReport ReportTarget(const TargetData& data, const Ranking& ranking, co
       Write(found.mae, scores.mutable_mae());
       if (found.r2) Write(*found.r2, scores.mutable_r2());
       Write(found.within, scores.mutable_within_9_percent());
-      scores.set_coverage(1.0 * std::ranges::count_if(rows, [&](int row) { return calibration.covered[row]; }) /
-                          rows.size());
+      scores.set_coverage(
+          1.0 * std::ranges::count_if(rows, [&](int row) { return calibration.covered[row]; }) / rows.size());
     }
   };
   add_scores("overall", std::vector<int>(groups.size()), [](int) { return ""; });
   add_scores("cluster", clusters, [](int cluster) { return absl::StrCat(cluster + 1); });
-  add_scores("grade", learning::Take(set.grades, held_out.rows), [&](int grade) { return set.grade_names[grade]; });
+  add_scores("grade", learning::Take(set.grades, held_out.rows),
+             [&](int grade) { return set.grade_names[grade]; });
 
   for (int i = 0; i < calibration.weights.size(); ++i) {
     v1::Member& member = *report.add_members();

@@ -20,22 +20,25 @@ Matrix Scaled(const saved::Router& router, const Matrix& x) {
   Matrix scaled(x.rows(), router.columns_size());
   for (int row = 0; row < x.rows(); ++row) {
     for (int i = 0; i < scaled.cols(); ++i)
-      scaled(row, i) = std::clamp((x(row, router.columns(i)) - router.lows(i)) / router.ranges(i), 0.0F, 1.0F);
+      scaled(row, i) =
+          std::clamp((x(row, router.columns(i)) - router.lows(i)) / router.ranges(i), 0.0F, 1.0F);
   }
   return scaled;
 }
 
-// The elbow is the point farthest below the line from the first trial to the last. Of it and its neighbours, the
-// one with the best silhouette is taken.
+// The elbow is the point farthest below the line from the first trial to the last. Of it and its neighbours,
+// the one with the best silhouette is taken.
 int ChooseClusterCount(const google::protobuf::RepeatedPtrField<v1::ClusterTrial>& trials) {
   const int most = trials.size();
   if (most == 1) return 1;
   const double fall = (trials[0].squared_error() - trials[most - 1].squared_error()) / (most - 1);
-  const int elbow = std::ranges::min_element(trials.begin() + 1, trials.end(), {}, [&](const v1::ClusterTrial& trial) {
-                      return trial.squared_error() + fall * trial.clusters();
-                    })->clusters();
-  return std::ranges::max_element(trials.begin() + std::max(elbow - 2, 1), trials.begin() + std::min(elbow + 1, most),
-                                  {}, &v1::ClusterTrial::silhouette)
+  const int elbow =
+      std::ranges::min_element(trials.begin() + 1, trials.end(), {}, [&](const v1::ClusterTrial& trial) {
+        return trial.squared_error() + fall * trial.clusters();
+      })->clusters();
+  return std::ranges::max_element(trials.begin() + std::max(elbow - 2, 1),
+                                  trials.begin() + std::min(elbow + 1, most), {},
+                                  &v1::ClusterTrial::silhouette)
       ->clusters();
 }
 
@@ -50,7 +53,9 @@ void FitCentres(const Matrix& points, uint32_t seed, Routing& routing) {
     v1::ClusterTrial& trial = *routing.report.add_trials();
     trial.set_clusters(k);
     trial.set_squared_error(clustering.squared_error);
-    if (k > 1) trial.set_silhouette(learning::Silhouette(distances, learning::NearestCentres(compared, centres.back())));
+    if (k > 1)
+      trial.set_silhouette(
+          learning::Silhouette(distances, learning::NearestCentres(compared, centres.back())));
   }
   const Matrix& chosen = centres[ChooseClusterCount(routing.report.trials()) - 1];
   routing.router.mutable_centres()->Assign(chosen.data(), chosen.data() + chosen.size());

@@ -10,8 +10,9 @@ namespace {
 
 // A layer's cost grows with the square of this.
 constexpr int kMostNodes = 96;
-// A feature is weak if shuffling it adds less than this share to the error, unless its correlation is among the
-// strongest quarter.
+constexpr int kFewNodes = 32;
+// A feature is weak if shuffling it adds less than this share to the error, unless its correlation is among
+// the strongest quarter.
 constexpr double kWeakShare = 0.002;
 constexpr int kLeastChoosingRows = 30;
 // The candidate that a cluster gets if it is too small to choose, and that the inputs are chosen with.
@@ -22,7 +23,7 @@ bool IsAnchor(const Input& feature) {
   return feature.kind == InputKind::kMetallurgy || feature.meaning == "coiling temperature";
 }
 
-std::vector<int> Nodes(const Coils& coils, const Ranking& ranking, bool with_weak) {
+std::vector<int> Nodes(const Coils& coils, const Ranking& ranking, bool with_weak, int most) {
   std::vector<double> correlations;
   for (const Ranking::Feature& feature : ranking.features) correlations.push_back(std::abs(feature.pearson));
   std::ranges::sort(correlations);
@@ -38,7 +39,7 @@ std::vector<int> Nodes(const Coils& coils, const Ranking& ranking, bool with_wea
   std::ranges::stable_sort(columns, std::greater(), [&](int column) {
     return std::pair(IsAnchor(coils.features[column]), ranking.features[column].permutation);
   });
-  columns.resize(std::min<size_t>(columns.size(), kMostNodes));
+  columns.resize(std::min<size_t>(columns.size(), most));
   std::ranges::sort(columns);
   return columns;
 }
@@ -49,7 +50,8 @@ struct Trial {
       : columns(std::move(nodes)),
         train(OnlyColumns(validation.train, columns)),
         held_out(OnlyColumns(validation.held_out, columns)),
-        candidates(CandidateGraphs(learning::Take(data.coils.features, columns), train, data.coils.cluster_count)),
+        candidates(
+            CandidateGraphs(learning::Take(data.coils.features, columns), train, data.coils.cluster_count)),
         usual(std::min(kUsualCandidate, candidates.size() - 1)),
         predicted(candidates.size()) {}
 
@@ -98,8 +100,8 @@ Selection ChooseGraphs(const Coils& coils, const Trial& trial, const Vector& mea
 
 }  // namespace
 
-absl::StatusOr<Selection> SelectNetwork(const TargetData& data, const Validation& validation, const Ranking& ranking,
-                                        uint32_t seed, const TaskRunner& run) {
+absl::StatusOr<Selection> SelectNetwork(const TargetData& data, const Validation& validation,
+                                        const Ranking& ranking, uint32_t seed, const TaskRunner& run) {
   // Half the epochs tell the choices apart.
   gcn::Recipe recipe = PresetsFor(validation.train.x.rows() * kFolds / (kFolds - 1), ranking.noise).network;
   recipe.epochs /= 2;
@@ -108,21 +110,27 @@ absl::StatusOr<Selection> SelectNetwork(const TargetData& data, const Validation
     tasks.emplace_back([&, candidate]() -> absl::Status {
       ASSIGN_OR_RETURN(const gcn::Networks networks,
                        gcn::Networks::Fit(trial.train, trial.candidates[candidate].graphs, recipe, seed));
-      trial.predicted[candidate] = FromLearned(data.scale, networks.Predict(trial.held_out.x, trial.held_out.clusters));
+      trial.predicted[candidate] =
+          FromLearned(data.scale, networks.Predict(trial.held_out.x, trial.held_out.clusters));
       return absl::OkStatus();
     });
   };
   const Vector measured = FromLearned(data.scale, validation.held_out.y);
-  const auto error = [&](const Trial& trial) { return learning::MeanAbsoluteError(measured, trial.predicted[trial.usual]); };
+  const auto error = [&](const Trial& trial) {
+    return learning::MeanAbsoluteError(measured, trial.predicted[trial.usual]);
+  };
 
-  Trial whole(data, validation, Nodes(data.coils, ranking, true));
-  Trial lean(data, validation, Nodes(data.coils, ranking, false));
-  const bool may_drop = lean.columns != whole.columns;
-  try_out(whole, whole.usual);
-  if (may_drop) try_out(lean, lean.usual);
+  std::vector<Trial> trials;
+  for (std::vector<int> nodes : {Nodes(data.coils, ranking, /*with_weak=*/true, kMostNodes),
+                                 Nodes(data.coils, ranking, /*with_weak=*/false, kMostNodes),
+                                 Nodes(data.coils, ranking, /*with_weak=*/false, kFewNodes)}) {
+    if (trials.empty() || nodes != trials.back().columns)
+      trials.emplace_back(data, validation, std::move(nodes));
+  }
+  for (Trial& trial : trials) try_out(trial, trial.usual);
   RETURN_IF_ERROR(run(std::exchange(tasks, {})));
 
-  Trial& trial = may_drop && error(lean) <= error(whole) ? lean : whole;
+  Trial& trial = *std::ranges::min_element(trials, {}, error);
   for (size_t candidate = 0; candidate < trial.candidates.size(); ++candidate) {
     if (candidate != trial.usual) try_out(trial, candidate);
   }

@@ -18,8 +18,8 @@ struct Selection {
   std::vector<v1::FeatureGraph> reports;
 };
 
-absl::StatusOr<Selection> SelectNetwork(const TargetData& data, const Validation& validation, const Ranking& ranking,
-                                        uint32_t seed, const TaskRunner& run);
+absl::StatusOr<Selection> SelectNetwork(const TargetData& data, const Validation& validation,
+                                        const Ranking& ranking, uint32_t seed, const TaskRunner& run);
 
 gcn::Examples OnlyColumns(const gcn::Examples& examples, const std::vector<int>& columns);
 

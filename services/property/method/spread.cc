@@ -18,7 +18,9 @@ constexpr float kTiny = 1e-6F;
 // No coil is taken to be surer than this share of the mean error.
 constexpr float kLeastShare = 0.2F;
 
-Vector Disagreement(const Matrix& members) { return members.rowwise().maxCoeff() - members.rowwise().minCoeff(); }
+Vector Disagreement(const Matrix& members) {
+  return members.rowwise().maxCoeff() - members.rowwise().minCoeff();
+}
 
 // [rows, terms], each with about the mean error as its mean.
 Matrix Terms(const saved::Spread& stored, const Vector& by_forest, const Matrix& members) {
@@ -45,8 +47,9 @@ Vector WithGaps(const saved::Spread& stored, const Matrix& terms, const Matrix& 
 
 }  // namespace
 
-absl::StatusOr<Spread::Fitted> Spread::Fit(const Evidence& evidence, const Vector& errors, std::span<const int> folds,
-                                           int groups, std::span<const float> gap_errors, uint32_t seed) {
+absl::StatusOr<Spread::Fitted> Spread::Fit(const Evidence& evidence, const Vector& errors,
+                                           std::span<const int> folds, int groups,
+                                           std::span<const float> gap_errors, uint32_t seed) {
   // A mistyped result should not widen the intervals of the coils round it.
   const Vector sizes = errors.cwiseAbs().cwiseMin(learning::ConformalQuantile(errors, 0.99));
   const learning::ExtraTreesOptions options{
@@ -55,7 +58,8 @@ absl::StatusOr<Spread::Fitted> Spread::Fit(const Evidence& evidence, const Vecto
   for (int fold = 0; fold <= std::ranges::max(folds); ++fold) {
     const auto [train, held_out] = learning::HoldOut(folds, fold);
     if (train.empty()) continue;
-    ASSIGN_OR_RETURN(const learning::Forest forest, FitExtraTrees(evidence.features(train, all), sizes(train), options));
+    ASSIGN_OR_RETURN(const learning::Forest forest,
+                     FitExtraTrees(evidence.features(train, all), sizes(train), options));
     by_forest(held_out) = forest.Predict(evidence.features(held_out, all));
   }
   ASSIGN_OR_RETURN(const learning::Forest forest, FitExtraTrees(evidence.features, sizes, options));
@@ -82,7 +86,8 @@ absl::StatusOr<Spread> Spread::Load(const saved::Spread& stored, int inputs, int
 }
 
 Vector Spread::Predict(const Evidence& evidence) const {
-  return WithGaps(stored_, Terms(stored_, forest_.Predict(evidence.features), evidence.members), evidence.inputs);
+  return WithGaps(stored_, Terms(stored_, forest_.Predict(evidence.features), evidence.members),
+                  evidence.inputs);
 }
 
 }  // namespace tundish::property

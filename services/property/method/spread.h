@@ -1,5 +1,5 @@
-// The size of error to expect for a coil, on the learned scale: a mix of the mean error, of the errors of coils
-// like it, and of how far the members disagree, widened for each input that is missing.
+// The size of error to expect for a coil, on the learned scale: a mix of the mean error, of the errors of
+// coils like it, and of how far the members disagree, widened for each input that is missing.
 #pragma once
 
 #include "common/learning/forest.h"
@@ -33,7 +33,8 @@ class Spread {
   learning::Vector Predict(const Evidence& evidence) const;
 
  private:
-  Spread(saved::Spread stored, learning::Forest forest) : stored_(std::move(stored)), forest_(std::move(forest)) {}
+  Spread(saved::Spread stored, learning::Forest forest)
+      : stored_(std::move(stored)), forest_(std::move(forest)) {}
 
   saved::Spread stored_;
   learning::Forest forest_;

@@ -3,7 +3,8 @@
 namespace tundish::property {
 namespace {
 
-// Results that span more than this are not a strength or a hardness, and their logarithm would stress the least.
+// Results that span more than this are not a strength or a hardness, and their logarithm would stress the
+// least.
 constexpr float kWidestLogarithmicRatio = 1000;
 // With fewer groups, a word's mean would hand its rows their own results.
 constexpr int kLeastLevelGroups = 5;
@@ -41,7 +42,8 @@ double SlopeAt(const saved::TargetScale& scale, double value) {
 void EncodeCategories(const Categories& categories, Matrix& x) {
   for (const saved::Category& category : categories) {
     for (float& value : x.col(category.column()))
-      value = category.values(value >= 0 && value + 1 < category.values_size() ? static_cast<int>(value) + 1 : 0);
+      value =
+          category.values(value >= 0 && value + 1 < category.values_size() ? static_cast<int>(value) + 1 : 0);
   }
 }
 
@@ -80,7 +82,8 @@ Categories TargetData::FitCategories(const Rows& seen) const {
     category.set_column(column);
     category.add_values(0);
     for (const Level& level : levels)
-      category.add_values(level.groups.size() < kLeastLevelGroups ? 0 : level.sum / (level.rows + kLeastLevelGroups));
+      category.add_values(
+          level.groups.size() < kLeastLevelGroups ? 0 : level.sum / (level.rows + kLeastLevelGroups));
   }
   return categories;
 }

@@ -19,9 +19,9 @@ class Watcher {
   Watcher(const TrainingOptions& options, const TargetData& data)
       : options_(options),
         data_(data),
-        threads_(std::clamp<int>(std::min<int64_t>(std::thread::hardware_concurrency(),
-                                                   kCellsForAllThreads / data.coils.x.size()),
-                                 1, kMostThreads)) {}
+        threads_(std::clamp<int>(
+            std::min<int64_t>(std::thread::hardware_concurrency(), kCellsForAllThreads / data.coils.x.size()),
+            1, kMostThreads)) {}
 
   // Each of the runner's calls takes `share` of the target's time.
   TaskRunner Stage(std::string_view name, double share) {
@@ -61,16 +61,17 @@ absl::Status CheckEnough(const TargetData& data) {
   const std::vector<int> groups = learning::Take(data.coils.set.groups, data.rows);
   const size_t count = absl::flat_hash_set<int>(groups.begin(), groups.end()).size();
   if (data.rows.size() >= kMinTrainingRows && count >= kMinTrainingGroups) return absl::OkStatus();
-  return InvalidArgument(Quoted(data.coils.set.targets[data.target]), " has ", data.rows.size(), " results from ", count,
-                         " groups; training needs ", kMinTrainingRows, " from ", kMinTrainingGroups);
+  return InvalidArgument(Quoted(data.coils.set.targets[data.target]), " has ", data.rows.size(),
+                         " results from ", count, " groups; training needs ", kMinTrainingRows, " from ",
+                         kMinTrainingGroups);
 }
 
 std::string InWords(const Presets& presets, Method method) {
   const gcn::Recipe& network = presets.network;
   std::string words = absl::StrFormat(
-      "networks: %d a cluster, %d bins, %d + %d epochs, batch %d, rate %.3g, decay %.2g, dropout %.2g", presets.seeds,
-      network.bins, network.epochs, network.tuning_epochs, network.batch_rows, network.rate, network.weight_decay,
-      network.dropout);
+      "networks: %d a cluster, %d bins, %d + %d epochs, batch %d, rate %.3g, decay %.2g, dropout %.2g",
+      presets.seeds, network.bins, network.epochs, network.tuning_epochs, network.batch_rows, network.rate,
+      network.weight_decay, network.dropout);
   if (method == Method::kBlend) {
     absl::StrAppendFormat(&words, "; LightGBM: %d rounds, %d leaves; extra trees: %d, leaves of %d or more",
                           presets.boosting.rounds, presets.boosting.leaves, presets.extra_trees.trees,
@@ -109,8 +110,8 @@ absl::Status TrainTarget(const TargetData& data, const TrainingOptions& options,
   trained.settings[absl::StrCat("recipe for ", name)] = InWords(presets, options.method);
   if (fitted.held_out.rows.size() < data.rows.size()) {
     trained.notes.push_back(absl::StrCat(name, " is scored on ", fitted.held_out.rows.size(), " of its ",
-                                         data.rows.size(), " rows, from ", fitted.held_out.folds, " of ", kFolds,
-                                         " folds."));
+                                         data.rows.size(), " rows, from ", fitted.held_out.folds, " of ",
+                                         kFolds, " folds."));
   }
   return absl::OkStatus();
 }
@@ -149,7 +150,8 @@ absl::StatusOr<Trained> Train(const TrainingSet& set, const TrainingOptions& opt
                   .notes = MetallurgyNotes(model.features(), coils.x),
                   .device = gcn::TrainingDeviceName()};
   trained.notes.emplace_back(
-      "The networks' inputs, graphs and recipe were chosen on the first of the scored folds, which flatters the "
+      "The networks' inputs, graphs and recipe were chosen on the first of the scored folds, which flatters "
+      "the "
       "scores a little. Each score's blending weights and interval came from other folds.");
   Matrix errors = Matrix::Constant(set.y.rows(), set.y.cols(), std::nanf(""));
   for (int target = 0; target < set.targets.size(); ++target) {

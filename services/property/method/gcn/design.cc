@@ -18,7 +18,9 @@ Floats FitRamps(const Matrix& x, const Layout& layout) {
     const std::vector<float> sorted = learning::SortedColumn(sample, node);
     const float low = learning::Quantile(sorted, kClippedShare);
     const float high = learning::Quantile(sorted, 1 - kClippedShare);
-    const auto edge = [&](int bin) { return std::clamp(learning::Quantile(sorted, 1.0 * bin / bins), low, high); };
+    const auto edge = [&](int bin) {
+      return std::clamp(learning::Quantile(sorted, 1.0 * bin / bins), low, high);
+    };
     for (int basis = 0; basis <= bins; ++basis) {
       const float start = basis == 0 ? low : edge(basis - 1);
       const float length = (basis == 0 ? high : edge(basis)) - start;
@@ -70,7 +72,8 @@ Floats StartingWeights(const Layout& layout, uint32_t seed) {
   Floats weights(layout.size);
   std::normal_distribution<float> normal(0, 0.5F / std::sqrt(layout.bases - 1.0F));
   for (int line = 0; line < (layout.bases - 1) * kChannels; ++line)
-    std::generate_n(&weights[layout.embedding + line * layout.width], layout.nodes, [&] { return normal(random); });
+    std::generate_n(&weights[layout.embedding + line * layout.width], layout.nodes,
+                    [&] { return normal(random); });
   const auto fill = [&](int first, int count, float inputs) {
     std::uniform_real_distribution<float> uniform(-1 / std::sqrt(inputs), 1 / std::sqrt(inputs));
     std::generate_n(&weights[first], count, [&] { return uniform(random); });

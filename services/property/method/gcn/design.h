@@ -51,7 +51,8 @@ struct Edge {
 using Graph = std::vector<Edge>;
 
 struct Design {
-  // `x` is [rows, nodes]. A node's bases are its clipped z-score, a ramp over each of `bins` quantile bins, and 1.
+  // `x` is [rows, nodes]. A node's bases are its clipped z-score, a ramp over each of `bins` quantile bins,
+  // and 1.
   static Design Fit(const Matrix& x, int bins, std::span<const Graph> graphs);
 
   Layout layout;

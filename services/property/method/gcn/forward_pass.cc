@@ -28,8 +28,8 @@ void ForwardPass::Run(const Floats& weights, int cluster, const Matrix& x, std::
     Vector::Map(edges[layer].data(), nodes * width) =
         Vector::Map(design.adjacencies[cluster].data(), nodes * width) +
         Vector::Map(&weights[place.edges], nodes * width);
-    kernels.multiply({count * kChannels, width, nodes, states[layer].data(), width, 1, edges[layer].data(), width,
-                      messages[layer].data(), width});
+    kernels.multiply({count * kChannels, width, nodes, states[layer].data(), width, 1, edges[layer].data(),
+                      width, messages[layer].data(), width});
     kernels.update(count, width, states[layer].data(), messages[layer].data(), &weights[place.mix],
                    states[layer + 1].data(), slopes[layer].data());
   }

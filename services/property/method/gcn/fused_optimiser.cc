@@ -12,7 +12,8 @@ void Transpose(int rows, int columns, const float* from, int from_stride, float*
   const int whole_rows = rows / 4 * 4, whole_columns = columns / 4 * 4;
   for (int row = 0; row < whole_rows; row += 4) {
     for (int column = 0; column < whole_columns; column += 4) {
-      Eigen::Matrix4f block = ConstBlock(from + row * from_stride + column, Eigen::OuterStride<>(from_stride));
+      Eigen::Matrix4f block =
+          ConstBlock(from + row * from_stride + column, Eigen::OuterStride<>(from_stride));
       block.transposeInPlace();
       Block(to + column * to_stride + row, Eigen::OuterStride<>(to_stride)) = block;
     }
@@ -40,8 +41,8 @@ class Fused final : public Optimiser {
 
   absl::StatusOr<double> Step(const Batch& batch, float rate) override {
     for (int channel = 0; channel < kChannels; ++channel) {
-      Transpose(layout_.nodes, kHidden, &weights_[layout_.hidden + channel * layout_.nodes * kHidden], kHidden,
-                &hidden_transposed_[channel * layout_.width], kChannels * layout_.width);
+      Transpose(layout_.nodes, kHidden, &weights_[layout_.hidden + channel * layout_.nodes * kHidden],
+                kHidden, &hidden_transposed_[channel * layout_.width], kChannels * layout_.width);
     }
     const Examples& examples = problem_.examples;
     const int size = batch.rows.size();
@@ -88,9 +89,9 @@ class Fused final : public Optimiser {
     const int flat = kChannels * layout_.width;
     const float* d_hidden = pass_.hidden_slopes.data();
     for (int channel = 0; channel < kChannels; ++channel) {
-      pass_.kernels.multiply({layout_.nodes, kHidden, rows, &pass_.states[kLayers][channel * layout_.width], 1, flat,
-                              d_hidden, kHidden, &gradient_[layout_.hidden + channel * layout_.nodes * kHidden],
-                              kHidden, /*add=*/true});
+      pass_.kernels.multiply(
+          {layout_.nodes, kHidden, rows, &pass_.states[kLayers][channel * layout_.width], 1, flat, d_hidden,
+           kHidden, &gradient_[layout_.hidden + channel * layout_.nodes * kHidden], kHidden, /*add=*/true});
     }
     pass_.kernels.multiply(
         {rows, flat, kHidden, d_hidden, kHidden, 1, hidden_transposed_.data(), flat, d_state_.data(), flat});
@@ -99,13 +100,14 @@ class Fused final : public Optimiser {
   void BackwardThroughLayer(int layer, int rows) {
     const int nodes = layout_.nodes, width = layout_.width;
     const Layout::Layer& place = layout_.layers[layer];
-    pass_.kernels.update_backward(rows, width, d_state_.data(), pass_.messages[layer].data(), &weights_[place.mix],
-                                  pass_.slopes[layer].data(), d_messages_.data(), &gradient_[place.mix]);
+    pass_.kernels.update_backward(rows, width, d_state_.data(), pass_.messages[layer].data(),
+                                  &weights_[place.mix], pass_.slopes[layer].data(), d_messages_.data(),
+                                  &gradient_[place.mix]);
     pass_.kernels.multiply({nodes, width, rows * kChannels, pass_.states[layer].data(), 1, width,
                             d_messages_.data(), width, &gradient_[place.edges], width, /*add=*/true});
     Transpose(nodes, nodes, pass_.edges[layer].data(), width, edges_transposed_.data(), width);
-    pass_.kernels.multiply({rows * kChannels, width, nodes, d_messages_.data(), width, 1, edges_transposed_.data(),
-                            width, d_state_.data(), width, /*add=*/true});
+    pass_.kernels.multiply({rows * kChannels, width, nodes, d_messages_.data(), width, 1,
+                            edges_transposed_.data(), width, d_state_.data(), width, /*add=*/true});
   }
 
   Problem problem_;

@@ -49,7 +49,8 @@ HWY_INLINE void MultiplyTile(const Product& p, int row, int column) {
       sums[i] = hn::MulAdd(All(a[i / kVectors * a_stride]), Load(b + i % kVectors * kStep), sums[i]);
   }
   HWY_UNROLL(32)
-  for (int i = 0; i < kRows * kVectors; ++i) Store(sums[i], c + i / kVectors * c_stride + i % kVectors * kStep);
+  for (int i = 0; i < kRows * kVectors; ++i)
+    Store(sums[i], c + i / kVectors * c_stride + i % kVectors * kStep);
 }
 
 template <int kVectors>
@@ -80,8 +81,9 @@ void Embed(const Design& design, int rows, const float* x, const float* weights,
       for (Lanes& sum : sums) sum = All(0);
       for (int k = 0; k < count; ++k) {
         const float* ramp = design.ramps.data() + k * width + node;
-        const Lanes basis = hn::Clamp((value - Load(ramp)) * Load(ramp + table), All(0), Load(ramp + 2 * table)) -
-                            Load(ramp + 3 * table);
+        const Lanes basis =
+            hn::Clamp((value - Load(ramp)) * Load(ramp + table), All(0), Load(ramp + 2 * table)) -
+            Load(ramp + 3 * table);
         Store(basis, bases + row * table + k * width + node);
         HWY_UNROLL(8)
         for (int c = 0; c < kChannels; ++c)
@@ -93,7 +95,8 @@ void Embed(const Design& design, int rows, const float* x, const float* weights,
   }
 }
 
-void EmbedBackward(const Layout& layout, int rows, const float* bases, const float* d_state, float* gradient) {
+void EmbedBackward(const Layout& layout, int rows, const float* bases, const float* d_state,
+                   float* gradient) {
   const int width = layout.width;
   for (int node = 0; node < width; node += kStep) {
     for (int k = 0; k < layout.bases; ++k) {
@@ -180,8 +183,8 @@ float Output(const Layout& layout, const float* weights, const float* dropout, f
   return hn::ReduceSum(kTag, sum) + weights[layout.output_bias];
 }
 
-void OutputBackward(const Layout& layout, const float* weights, float d_output, const float* hidden, float* slopes,
-                    float* gradient) {
+void OutputBackward(const Layout& layout, const float* weights, float d_output, const float* hidden,
+                    float* slopes, float* gradient) {
   gradient[layout.output_bias] += d_output;
   for (int unit = 0; unit < kHidden; unit += kStep) {
     float* by_weight = gradient + layout.output + unit;
@@ -199,7 +202,8 @@ void Adam(int size, const AdamStep& step, float* gradient, float* mean, float* s
     const Lanes g = Load(gradient + i);
     const Lanes m = hn::MulAdd(All(kAdamMomentum), Load(mean + i), All(1 - kAdamMomentum) * g);
     const Lanes v = hn::MulAdd(All(kAdamMemory), Load(square + i), All(1 - kAdamMemory) * g * g);
-    Store(kept * Load(weights + i) - rate * m / (hn::Sqrt(v * square_scale) + All(kAdamEpsilon)), weights + i);
+    Store(kept * Load(weights + i) - rate * m / (hn::Sqrt(v * square_scale) + All(kAdamEpsilon)),
+          weights + i);
     Store(m, mean + i);
     Store(v, square + i);
     Store(All(0), gradient + i);

@@ -29,15 +29,18 @@ struct AdamStep {
 struct Kernels {
   void (*multiply)(const Product& product);
   // `x` is [rows, width] and `bases` is [rows, bases, width].
-  void (*embed)(const Design& design, int rows, const float* x, const float* weights, float* bases, float* state);
-  void (*embed_backward)(const Layout& layout, int rows, const float* bases, const float* d_state, float* gradient);
+  void (*embed)(const Design& design, int rows, const float* x, const float* weights, float* bases,
+                float* state);
+  void (*embed_backward)(const Layout& layout, int rows, const float* bases, const float* d_state,
+                         float* gradient);
   // next = state + SiLU(mix of messages). `slopes` gets the SiLU's.
-  void (*update)(int rows, int width, const float* state, const float* messages, const float* mix, float* next,
-                 float* slopes);
+  void (*update)(int rows, int width, const float* state, const float* messages, const float* mix,
+                 float* next, float* slopes);
   void (*update_backward)(int rows, int width, const float* d_next, const float* messages, const float* mix,
                           const float* slopes, float* d_messages, float* gradient);
   // One row's output. `hidden` comes in before its bias and leaves activated. `dropout` may be null.
-  float (*output)(const Layout& layout, const float* weights, const float* dropout, float* hidden, float* slopes);
+  float (*output)(const Layout& layout, const float* weights, const float* dropout, float* hidden,
+                  float* slopes);
   // Turns `slopes` into the derivatives by the hidden units.
   void (*output_backward)(const Layout& layout, const float* weights, float d_output, const float* hidden,
                           float* slopes, float* gradient);

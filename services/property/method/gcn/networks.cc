@@ -28,7 +28,8 @@ std::vector<Rows> RowsByCluster(std::span<const int> clusters, int count) {
 
 absl::StatusOr<Floats> Descend(const Problem& problem, Floats weights, Rows rows, const Recipe& recipe,
                                std::mt19937& random, const neural::EpochObserver& observe) {
-  const auto optimiser = (TrainingDeviceName() == "cpu" ? FusedOptimiser : TorchOptimiser)(problem, std::move(weights));
+  const auto optimiser =
+      (TrainingDeviceName() == "cpu" ? FusedOptimiser : TorchOptimiser)(problem, std::move(weights));
   const size_t batches = (rows.size() + recipe.batch_rows - 1) / recipe.batch_rows;
   std::vector<int> dropout_starts;
   for (int epoch = 0; epoch < recipe.epochs; ++epoch) {
@@ -41,7 +42,8 @@ absl::StatusOr<Floats> Descend(const Problem& problem, Floats weights, Rows rows
       dropout_starts.resize(these.size());
       for (int& start : dropout_starts) start = random() % kDropoutStarts;
       const double done = (epoch + (batch + 0.5) / batches) / recipe.epochs;
-      ASSIGN_OR_RETURN(const double loss, optimiser->Step({these, dropout_starts}, recipe.rate * ShareOfRate(done)));
+      ASSIGN_OR_RETURN(const double loss,
+                       optimiser->Step({these, dropout_starts}, recipe.rate * ShareOfRate(done)));
       mean_loss += loss / batches;
     }
     if (!std::isfinite(mean_loss))
@@ -53,8 +55,9 @@ absl::StatusOr<Floats> Descend(const Problem& problem, Floats weights, Rows rows
 
 }  // namespace
 
-absl::StatusOr<Networks> Networks::Fit(const Examples& examples, std::span<const Graph> graphs, const Recipe& recipe,
-                                       uint32_t seed, const neural::EpochObserver& observe) {
+absl::StatusOr<Networks> Networks::Fit(const Examples& examples, std::span<const Graph> graphs,
+                                       const Recipe& recipe, uint32_t seed,
+                                       const neural::EpochObserver& observe) {
   Networks networks{Design::Fit(examples.x, recipe.bins, graphs)};
   std::mt19937 random(seed);
   Floats dropout(kDropoutStarts + kHidden);

@@ -23,8 +23,9 @@ inline constexpr int kLeastTuningRows = 100;
 
 struct Networks {
   // `examples.x` has a column for each node, and `graphs` a graph for each cluster.
-  static absl::StatusOr<Networks> Fit(const Examples& examples, std::span<const Graph> graphs, const Recipe& recipe,
-                                      uint32_t seed, const neural::EpochObserver& observe = nullptr);
+  static absl::StatusOr<Networks> Fit(const Examples& examples, std::span<const Graph> graphs,
+                                      const Recipe& recipe, uint32_t seed,
+                                      const neural::EpochObserver& observe = nullptr);
 
   Vector Predict(const Matrix& x, std::span<const int> clusters) const;
 

@@ -75,9 +75,11 @@ class Autograd final : public Optimiser {
     const Tensor bases = ((x - ramps_[0]) * ramps_[1]).relu().minimum(ramps_[2]) - ramps_[3];
     // [rows, channels, nodes]
     Tensor state = torch::einsum(
-        "rbn,bcn->rcn", {bases, Part(layout.embedding, {layout.bases, kChannels, layout.width}).slice(2, 0, nodes)});
+        "rbn,bcn->rcn",
+        {bases, Part(layout.embedding, {layout.bases, kChannels, layout.width}).slice(2, 0, nodes)});
     for (const Layout::Layer& layer : layout.layers) {
-      const Tensor messages = state.bmm(adjacency + Part(layer.edges, {nodes, layout.width}).slice(1, 0, nodes));
+      const Tensor messages =
+          state.bmm(adjacency + Part(layer.edges, {nodes, layout.width}).slice(1, 0, nodes));
       state = state + torch::silu(Part(layer.mix, {kChannels, kChannels}).t().matmul(messages) +
                                   Part(layer.mix + kChannels * kChannels, {kChannels, 1}));
     }

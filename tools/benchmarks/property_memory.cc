@@ -1,0 +1,69 @@
+// A million rows, trained through the service.
+#include <future>
+
+#include "common/base/status.h"
+#include "common/table/csv_writer.h"
+#include "tests/support/stack.h"
+#include "tools/benchmarks/benchmark.h"
+#include "tools/simulator/strip_mill.h"
+
+namespace tundish::bench {
+namespace {
+
+constexpr int kCoils = 1'000'000;
+constexpr double kKibInGib = 1 << 20;
+
+// A number from a process's status; 0 if the process has gone.
+int64_t StatusNumber(const std::filesystem::path& process, std::string_view key) {
+  std::ifstream status(process / "status");
+  int64_t number = 0;
+  for (std::string word; status >> word;) {
+    if (word == key && status >> number) break;
+  }
+  return number;
+}
+
+// The most that any of its running children has held, in KiB.
+int64_t PeakOfChildren(int parent) {
+  int64_t peak = 0;
+  for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+    if (StatusNumber(process, "PPid:") == parent) peak = std::max(peak, StatusNumber(process, "VmHWM:"));
+  }
+  return peak;
+}
+
+absl::Status WriteCoils(const std::filesystem::path& file) {
+  ASSIGN_OR_RETURN(const Table table, simulator::SimulateStrip(kCoils, 1));
+  return WritePrivateFile(file, ToCsv(table));
+}
+
+absl::Status MillionRows() {
+  ASSIGN_OR_RETURN(const auto stack, test::Stack::Start({"--only", "property"}));
+  const std::filesystem::path file = stack->folder() / "strip.csv";
+  RETURN_IF_ERROR(WriteCoils(file));
+  ASSIGN_OR_RETURN(const int service, stack->PidOf("property"));
+  auto training = std::async(std::launch::async, [&] {
+    return Seconds(
+        [&] { return stack->Run({"property", "train", "strip", file, "--target", "yield_mpa"}).status(); });
+  });
+  int64_t peak = 0;
+  while (training.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout)
+    peak = std::max(peak, PeakOfChildren(service));
+  ASSIGN_OR_RETURN(const double seconds, training.get());
+  if (peak == 0) return absl::InternalError("no training process was seen");
+  Report({.what = "a million simulated coils, peak memory of the training job",
+          .unit = "GiB",
+          .tundish = peak / kKibInGib,
+          .bound = 2});
+  Report({.what = "peak memory of the service, which stores the upload",
+          .unit = "GiB",
+          .tundish = StatusNumber(absl::StrCat("/proc/", service), "VmHWM:") / kKibInGib,
+          .bound = 2});
+  Report({.what = "from the file to a live model", .unit = "s", .tundish = seconds});
+  return absl::OkStatus();
+}
+
+const bool registered = Register("property-million", MillionRows);
+
+}  // namespace
+}  // namespace tundish::bench
