@@ -98,7 +98,7 @@ absl::StatusOr<Forest> FitExtraTrees(const Matrix& x, const Vector& y, const Ext
   Grower grower(x, y, options);
   std::vector<TreeNode> nodes;
   for (int tree = 0; tree < options.trees; ++tree) grower.Grow(nodes);
-  return Forest::FromNodes(nodes, x.cols());
+  return Forest::FromNodes(nodes, x.cols(), options.trimmed_share * options.trees);
 }
 
 }  // namespace tundish::learning

@@ -12,6 +12,8 @@ struct ExtraTreesOptions {
   float column_share = 0.5;
   // With more rows than this, each tree gets a sample of its own.
   int most_rows = 50'000;
+  // Of the trees' predictions for a row, this share at each end is left out of their mean. Below 0.5.
+  float trimmed_share = 0;
   uint32_t seed = 0;
 };
 

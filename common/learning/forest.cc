@@ -1,5 +1,7 @@
 #include "common/learning/forest.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <cstring>
 
 namespace tundish::learning {
@@ -8,12 +10,12 @@ namespace {
 // Walks that do not wait for one another's loads.
 constexpr int kSideBySide = 8;
 // Rows that go through a few trees while those are in the cache.
-constexpr int kBlockRows = 1024;
+constexpr int kBlockRows = 512;
 constexpr size_t kNodeBytes = sizeof(TreeNode::column) + sizeof(TreeNode::number);
 
 }  // namespace
 
-absl::StatusOr<Forest> Forest::FromNodes(std::span<const TreeNode> listed, int columns) {
+absl::StatusOr<Forest> Forest::FromNodes(std::span<const TreeNode> listed, int columns, int trimmed) {
   Forest forest;
   forest.nodes_.reserve(listed.size() + 1);
   forest.values_.reserve(listed.size() + 1);
@@ -33,24 +35,31 @@ absl::StatusOr<Forest> Forest::FromNodes(std::span<const TreeNode> listed, int c
     promised += 2;
   }
   if (promised != listed.size()) return absl::DataLossError("a tree is cut short");
+  forest.trees_ = forest.roots_.size();
+  forest.trimmed_ = trimmed;
+  if (trimmed < 0 || trimmed > (forest.trees_ - 1) / 2)
+    return absl::DataLossError("a forest trims all its trees");
   add_leaf(0);
   while (forest.roots_.size() % kSideBySide != 0) forest.roots_.push_back(promised);
   return forest;
 }
 
 absl::StatusOr<Forest> Forest::Load(std::string_view bytes, int columns) {
-  if (bytes.size() % kNodeBytes != 0) return absl::DataLossError("a tree is cut short");
+  int32_t trimmed = 0;
+  if (bytes.size() % kNodeBytes != sizeof(trimmed)) return absl::DataLossError("a tree is cut short");
+  std::memcpy(&trimmed, bytes.data(), sizeof(trimmed));
+  bytes.remove_prefix(sizeof(trimmed));
   std::vector<TreeNode> listed(bytes.size() / kNodeBytes);
   for (size_t i = 0; i < listed.size(); ++i) {
     std::memcpy(&listed[i].column, &bytes[i * kNodeBytes], sizeof(TreeNode::column));
     std::memcpy(&listed[i].number, &bytes[i * kNodeBytes + sizeof(TreeNode::column)],
                 sizeof(TreeNode::number));
   }
-  return FromNodes(listed, columns);
+  return FromNodes(listed, columns, trimmed);
 }
 
 std::string Forest::Save() const {
-  std::string bytes;
+  std::string bytes(reinterpret_cast<const char*>(&trimmed_), sizeof(trimmed_));
   for (size_t i = 0; i + 1 < nodes_.size(); ++i) {
     const int16_t column = nodes_[i].first_child == i ? TreeNode::kLeaf : nodes_[i].column;
     bytes.append(reinterpret_cast<const char*>(&column), sizeof(column));
@@ -59,29 +68,41 @@ std::string Forest::Save() const {
   return bytes;
 }
 
+void Forest::Walk(const Matrix& x, int first, Eigen::Ref<Matrix> leaves) const {
+  for (size_t tree = 0; tree < roots_.size(); tree += kSideBySide) {
+    for (int row = 0; row < leaves.rows(); ++row) {
+      const float* values = &x(first + row, 0);
+      std::array<uint32_t, kSideBySide> at;
+      std::copy_n(&roots_[tree], kSideBySide, at.begin());
+      // Children come after their parents, so the places' sum grows until every walk has ended.
+      for (uint64_t places = 0, before = 1; places != before;) {
+        before = std::exchange(places, 0);
+#pragma GCC unroll 8
+        for (uint32_t& place : at) {
+          const Node& node = nodes_[place];
+          place = node.first_child + (values[node.column] > node.threshold);
+          places += place;
+        }
+      }
+      float* found = &leaves(row, tree);
+#pragma GCC unroll 8
+      for (const uint32_t place : at) *found++ = values_[place];
+    }
+  }
+}
+
 Vector Forest::Predict(const Matrix& x) const {
   Vector sums = Vector::Zero(x.rows());
+  if (trees_ == 0) return sums;
+  const int kept = trees_ - 2 * trimmed_;
+  // Its rows are whole vectors long, so each is summed in the same order.
+  Matrix leaves(std::min<int>(x.rows(), kBlockRows), roots_.size());
   for (int first = 0; first < x.rows(); first += kBlockRows) {
-    for (size_t tree = 0; tree < roots_.size(); tree += kSideBySide) {
-      for (int row = first; row < std::min<int>(first + kBlockRows, x.rows()); ++row) {
-        const float* values = &x(row, 0);
-        std::array<uint32_t, kSideBySide> at;
-        std::copy_n(&roots_[tree], kSideBySide, at.begin());
-        // Children come after their parents, so the places' sum grows until every walk has ended.
-        for (uint64_t places = 0, before = 1; places != before;) {
-          before = std::exchange(places, 0);
-#pragma GCC unroll 8
-          for (uint32_t& place : at) {
-            const Node& node = nodes_[place];
-            place = node.first_child + (values[node.column] > node.threshold);
-            places += place;
-          }
-        }
-        float sum = 0;
-#pragma GCC unroll 8
-        for (const uint32_t place : at) sum += values_[place];
-        sums[row] += sum;
-      }
+    const int rows = std::min<int>(kBlockRows, x.rows() - first);
+    Walk(x, first, leaves.topRows(rows));
+    for (int row = 0; row < rows; ++row) {
+      if (trimmed_ > 0) hwy::VQSort(&leaves(row, 0), trees_, hwy::SortAscending());
+      sums[first + row] = leaves.row(row).segment(trimmed_, kept).sum() * (static_cast<float>(trees_) / kept);
     }
   }
   return sums;

@@ -28,10 +28,11 @@ class Forest {
   // Predicts 0.
   Forest() = default;
   // DATA_LOSS unless the nodes are whole trees, with finite numbers and columns below `columns`.
-  static absl::StatusOr<Forest> FromNodes(std::span<const TreeNode> listed, int columns);
+  // A row's `trimmed` least and `trimmed` greatest leaves count as the mean of its others.
+  static absl::StatusOr<Forest> FromNodes(std::span<const TreeNode> listed, int columns, int trimmed = 0);
   static absl::StatusOr<Forest> Load(std::string_view bytes, int columns);
 
-  // Six bytes a node: its column and its number, little-endian.
+  // Little-endian: `trimmed` in four bytes, then six bytes a node, its column and its number.
   std::string Save() const;
 
   // `x` has no missing values.
@@ -45,6 +46,10 @@ class Forest {
     uint32_t first_child;
   };
 
+  // Fills a row of `leaves` with each tree's value, for the rows of `x` from `first` on.
+  void Walk(const Matrix& x, int first, Eigen::Ref<Matrix> leaves) const;
+
+  int32_t trees_ = 0, trimmed_ = 0;
   std::vector<Node> nodes_;
   std::vector<float> values_;
   std::vector<uint32_t> roots_;

@@ -1,5 +1,3 @@
-find_package(hwy CONFIG REQUIRED GLOBAL)
-
 tundish_library(gcn_torch SOURCES gcn/torch_optimiser.cc DEPS learning hwy::hwy PRIVATE_DEPS neural PCH torch_pch)
 tundish_library(gcn
   SOURCES gcn/design.cc gcn/forward_pass.cc gcn/fused_optimiser.cc gcn/kernels.cc gcn/networks.cc

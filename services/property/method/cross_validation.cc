@@ -70,10 +70,11 @@ absl::StatusOr<Fitted> FitMembers(const TargetData& data, const Selection& selec
       });
     }
   }
-  const auto add_forest = [&](Fit& fit, auto options, auto grow) {
+  const auto add_forest = [&](Fit& fit, auto options, auto grow, int columns) {
     options.seed = seeds();
-    tasks.emplace_back([&, options, grow, place = fit.forests.size()]() -> absl::Status {
-      const gcn::Examples examples = data.ExamplesOf(fit.seen, fit.categories);
+    tasks.emplace_back([&, options, grow, columns, place = fit.forests.size()]() -> absl::Status {
+      gcn::Examples examples = data.ExamplesOf(fit.seen, fit.categories);
+      examples.x.conservativeResize(Eigen::NoChange, columns);
       ASSIGN_OR_RETURN(fit.forests[place], grow(examples.x, examples.y, options));
       return absl::OkStatus();
     });
@@ -81,8 +82,9 @@ absl::StatusOr<Fitted> FitMembers(const TargetData& data, const Selection& selec
   };
   if (method == Method::kBlend) {
     for (Fit& fit : fits) {
-      add_forest(fit, presets.boosting, learning::FitBoosting);
-      add_forest(fit, presets.extra_trees, learning::FitExtraTrees);
+      add_forest(fit, presets.boosting, learning::FitBoosting, data.coils.x.cols());
+      // Splitting at random, they would count the elements again in the computed variables.
+      add_forest(fit, presets.extra_trees, learning::FitExtraTrees, data.coils.set.x.cols());
     }
   }
   RETURN_IF_ERROR(run(tasks));

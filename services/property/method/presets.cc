@@ -40,9 +40,10 @@ Presets PresetsFor(int rows, double noise) {
                                .rate = 0.05,
                                .least_leaf_rows = 10,
                                .random_thresholds = noise > kSmoothingNoise},
-                  .extra_trees = {.column_share = 0.8F}};
+                  .extra_trees = {.column_share = 0.8F, .trimmed_share = 0.15F}};
   if (rows < kSmallRows) {
     presets.boosting = {.rounds = 800, .rate = 0.04, .leaves = 12, .least_leaf_rows = 5};
+    presets.extra_trees.trees = 300;
     presets.extra_trees.least_leaf_rows = 1;
   }
   if (rows >= kLargeRows) {

@@ -29,6 +29,13 @@ TEST(Forest, SumsItsTreesAndSendsATieToTheFirstChild) {
               FailsWith(absl::StatusCode::kDataLoss, "cut short"));
 }
 
+TEST(Forest, LeavesTrimmedTreesOutOfTheMean) {
+  const std::vector<TreeNode> leaves = {{-1, 3}, {-1, 900}, {-1, -50}, {-1, 1}};
+  const Forest forest = Must(Forest::Load(Must(Forest::FromNodes(leaves, 1, 1)).Save(), 1));
+  EXPECT_EQ(forest.Predict(Matrix{{0}})[0], 8);
+  EXPECT_THAT(Forest::FromNodes(leaves, 1, 2), FailsWith(absl::StatusCode::kDataLoss, "trims"));
+}
+
 TEST(ExtraTrees, ReproduceTheirRowsAndLearnTheRest) {
   const Matrix x = Uniform(1200, 0), fresh = Uniform(200, 1);
   const Forest forest = Must(FitExtraTrees(x, Truth(x), {.trees = 30, .least_leaf_rows = 1}));

@@ -19,15 +19,16 @@ def floats(values: Iterable[float]) -> Floats:
     return np.array(list(values), np.float32)
 
 
-def booster(stored: bytes, columns: int) -> lightgbm.Booster:
-    """Writes a learning::Forest in LightGBM's text format."""
-    nodes = np.frombuffer(stored, [("column", "<i2"), ("number", "<f4")])
-    is_split = nodes["column"] >= 0
+def split_into_trees(nodes: NDArray[np.void]) -> list[NDArray[np.void]]:
     # A tree ends when it has one leaf more than it has splits.
-    _, ends = np.unique(np.maximum.accumulate(np.cumsum(np.where(is_split, -1, 1))).clip(0), return_index=True)
-    ends = ends[~is_split[ends]] + 1
+    whole_trees = np.maximum.accumulate(np.cumsum(np.where(nodes["column"] >= 0, -1, 1))).clip(0)
+    return np.split(nodes, np.flatnonzero(np.diff(whole_trees, prepend=0))[:-1] + 1)
+
+
+def booster(listed: list[NDArray[np.void]], columns: int) -> lightgbm.Booster:
+    """Writes the trees in LightGBM's text format."""
     trees = []
-    for number, tree in enumerate(np.split(nodes, ends[:-1])):
+    for number, tree in enumerate(listed):
         split = tree["column"] >= 0
         names = np.where(split, np.cumsum(split) - 1, -np.cumsum(~split))
         lines = {
@@ -47,6 +48,24 @@ def booster(stored: bytes, columns: int) -> lightgbm.Booster:
     return lightgbm.Booster(model_str="\n".join([header, *trees, "end of trees\n"]))
 
 
+class Forest:
+    """A stored learning::Forest."""
+
+    def __init__(self, stored: bytes, columns: int) -> None:
+        self.trimmed = int.from_bytes(stored[:4], "little")
+        trees = split_into_trees(np.frombuffer(stored[4:], [("column", "<i2"), ("number", "<f4")]))
+        self.booster = booster(trees, columns)
+        leaves = [tree["number"][tree["column"] < 0] for tree in trees]
+        self.leaves = np.concatenate(leaves)
+        self.first_leaves = np.cumsum([0, *map(len, leaves[:-1])])
+
+    def predict(self, x: Floats) -> Floats:
+        if self.trimmed == 0:
+            return self.booster.predict(x, num_threads=1)
+        leaves = self.leaves[self.first_leaves + self.booster.predict(x, num_threads=1, pred_leaf=True)]
+        return np.sort(leaves)[:, self.trimmed : -self.trimmed].mean(1) * len(self.first_leaves)
+
+
 class Model:
     def __init__(self, stored: Any) -> None:
         inputs, router, (target,) = stored.features.inputs, stored.router, stored.targets
@@ -58,8 +77,8 @@ class Model:
         self.target = target
         self.categories = {category.column: floats(category.values) for category in target.categories}
         self.weights, self.spread_weights = floats(target.weights), floats(target.spread.weights)
-        self.forests = [booster(forest, len(self.least)) for forest in target.forests]
-        self.spread_forest = booster(target.spread.forest, len(self.least))
+        self.forests = [Forest(forest, len(self.least)) for forest in target.forests]
+        self.spread_forest = Forest(target.spread.forest, len(self.least))
         networks = target.networks
         self.nodes = list(networks.columns)
         self.networks = [
@@ -84,10 +103,10 @@ class Model:
         x = features.clip(self.least, self.most)
         composition = ((x[:, self.elements] - self.lows) / self.ranges).clip(0, 1)
         clusters = np.square(composition[:, None] - self.centres).sum(2).argmin(1)
-        by_forest = self.spread_forest.predict(x, num_threads=1)
+        by_forest = self.spread_forest.predict(x)
         for column, values in self.categories.items():
             x[:, column] = values[x[:, column].astype(int) + 1]
-        members = np.array([self.by_networks(x, clusters), *(f.predict(x, num_threads=1) for f in self.forests)])
+        members = np.array([self.by_networks(x, clusters), *(f.predict(x) for f in self.forests)])
 
         mean = self.target.spread.mean_error
         disagreement = np.ptp(members, axis=0) * (mean / self.target.spread.mean_disagreement)
