@@ -27,8 +27,8 @@ class Forest {
  public:
   // Predicts 0.
   Forest() = default;
-  // DATA_LOSS unless the nodes are whole trees, with finite numbers and columns below `columns`.
-  // A row's `trimmed` least and `trimmed` greatest leaves count as the mean of its others.
+  // DATA_LOSS unless the nodes are whole trees of under 65,536 leaves, with finite numbers and columns below
+  // `columns`. A row's `trimmed` least and `trimmed` greatest leaves count as the mean of its others.
   static absl::StatusOr<Forest> FromNodes(std::span<const TreeNode> listed, int columns, int trimmed = 0);
   static absl::StatusOr<Forest> Load(std::string_view bytes, int columns);
 
@@ -41,13 +41,13 @@ class Forest {
  private:
   // A leaf leads to itself, so that trees of any depth can be walked side by side.
   struct Node {
-    float threshold;
-    uint32_t column;
-    uint32_t first_child;
+    uint32_t threshold_key;
+    uint16_t column;
+    uint16_t to_first_child;
   };
 
-  // Fills a row of `leaves` with each tree's value, for the rows of `x` from `first` on.
-  void Walk(const Matrix& x, int first, Eigen::Ref<Matrix> leaves) const;
+  // Fills a row of `leaves` with each tree's value, for each row of `keys`.
+  void Walk(const uint32_t* keys, int columns, Eigen::Ref<Matrix> leaves) const;
 
   int32_t trees_ = 0, trimmed_ = 0;
   std::vector<Node> nodes_;
