@@ -25,6 +25,7 @@ bool IsAnchor(const Input& feature) {
 
 std::vector<int> Nodes(const Coils& coils, const Ranking& ranking, bool with_weak, int most) {
   std::vector<double> correlations;
+  correlations.reserve(ranking.features.size());
   for (const Ranking::Feature& feature : ranking.features) correlations.push_back(std::abs(feature.pearson));
   std::ranges::sort(correlations);
   const double strong = correlations[correlations.size() * 3 / 4];

@@ -55,6 +55,7 @@ class Autograd final : public Optimiser {
     dropout_ = OnDevice(problem_.dropout).unfold(0, kHidden - 1, 1).slice(0, 1);
     ramps_ = OnDevice(problem_.design.ramps).view({4, layout.bases, -1}).slice(2, 0, layout.nodes);
     std::vector<Tensor> adjacencies;
+    adjacencies.reserve(problem_.design.adjacencies.size());
     for (const Floats& adjacency : problem_.design.adjacencies)
       adjacencies.push_back(OnDevice(adjacency).view({layout.nodes, -1}).slice(1, 0, layout.nodes));
     adjacencies_ = torch::stack(adjacencies);
