@@ -33,6 +33,19 @@ absl::StatusOr<Frame> RowsOf(const Records& records, const common::v1::Table& pr
   return frame;
 }
 
+absl::StatusOr<Frame> CoilsOf(const v1::PredictPropertiesRequest& request, const PropertyModel& model) {
+  ASSIGN_OR_RETURN(Frame coils, RowsOf(request.coils(), request.table()));
+  if (request.only_row() == 0) return coils;
+  if (!request.coils().empty()) return InvalidArgument("only_row is for a table, not for records");
+  if (request.only_row() < 1 || request.only_row() > coils.rows()) {
+    return InvalidArgument("there is no coil ", request.only_row(), "; ", coils.source(), " has ",
+                           Counted(coils.rows(), "coil"));
+  }
+  // Only the whole table shows that a column is ambiguous.
+  RETURN_IF_ERROR(model.encoder.Bind(coils).status());
+  return coils.Select({request.only_row() - 1});
+}
+
 common::v1::LoggedAnswer LogEntryOf(common::v1::Record inputs, const v1::CoilPrediction& answer,
                                     int model_version) {
   common::v1::LoggedAnswer entry;
@@ -171,7 +184,7 @@ absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropert
   ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
   ASSIGN_OR_RETURN(const auto specifications, stores_.specifications->InForce(request.model()));
   const auto& model = live.As<PropertyModel>();
-  ASSIGN_OR_RETURN(const Frame coils, RowsOf(request.coils(), request.table()));
+  ASSIGN_OR_RETURN(const Frame coils, CoilsOf(request, model));
   if (coils.rows() > (request.explain() ? 100 : similar > 0 ? 1000 : kMaxCoils)) {
     return InvalidArgument("a call can explain at most 100 coils, and find similar ones for at most 1,000");
   }
@@ -184,7 +197,8 @@ absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropert
   datasets::AnswerLog::Answers log;
   for (int row = 0; row < coils.rows(); ++row) {
     v1::CoilPrediction& answer = answers[row];
-    answer.set_row(rows_before + row + 1);
+    answer.set_row(rows_before + std::max(request.only_row(), row + 1));
+    if (request.only_row() != 0) *answer.mutable_inputs() = model.encoder.Describe(binding, row);
     if (ids >= 0 || !request.coils().empty())
       answer.set_id(ids >= 0 ? coils.columns()[ids].Text(row)
                              : std::string(Trimmed(request.coils(row).id())));
