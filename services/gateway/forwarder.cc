@@ -1,15 +1,15 @@
 #include "services/gateway/forwarder.h"
 
-#include "common/base/rpc_methods.h"
-
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/match.h>
 #include <utf8_validity.h>
 
 #include "common/base/enum_words.h"
 #include "common/base/limits.h"
+#include "common/base/rpc_methods.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/table/table_stream.h"
 #include "common/table_readers/read_table.h"
 #include "services/gateway/preview.h"
 #include "services/gateway/transcoder.h"
@@ -53,7 +53,7 @@ absl::StatusOr<std::string> ReadJson(const HttpRequest& request) {
 }
 
 absl::StatusOr<Table> ReadUpload(const HttpRequest& request) {
-  const std::vector<std::string> known = {"name", "encoding", "delimiter", "sheet", "request"};
+  const std::vector<std::string> known = {"name", "encoding", "delimiter", "sheet", "request", "format"};
   for (const auto& [parameter, value] : request.query) {
     if (std::ranges::count(known, parameter) == 0) {
       return InvalidArgument(NoSuch("parameter", parameter, known).message());
@@ -70,14 +70,20 @@ absl::StatusOr<Table> ReadUpload(const HttpRequest& request) {
                                    .sheet = request.Parameter("sheet")});
 }
 
-absl::StatusOr<HttpResponse> AnswerJson(const Transcoder& transcoder, Transfer transfer,
-                                        std::string_view json) {
+absl::StatusOr<Format> FormatFor(const HttpRequest& request, const google::protobuf::MethodDescriptor& method,
+                                 Transfer transfer) {
+  if (transfer != Transfer::kUpload) return transfer == Transfer::kDownload ? Format::kCsv : Format::kJson;
+  const std::string format = request.Parameter("format");
+  if (format.empty() || format == "json") return Format::kJson;
+  if (format != "csv") return InvalidArgument(NoSuch("format", format, {"csv", "json"}).message());
+  if (CarriesTable(*method.output_type())) return Format::kCsv;
+  return InvalidArgument("the answer of ", method.name(), " has no table, so it cannot be CSV");
+}
+
+absl::StatusOr<HttpResponse> Respond(Format format, absl::StatusOr<std::string> answer) {
   HttpResponse response;
-  if (transfer == Transfer::kApi) {
-    ASSIGN_OR_RETURN(response.body, transcoder.Call(json));
-    return response;
-  }
-  ASSIGN_OR_RETURN(response.body, transcoder.Download(json));
+  ASSIGN_OR_RETURN(response.body, std::move(answer));
+  if (format == Format::kJson) return response;
   // Without a byte-order mark, Excel reads the file in a legacy encoding.
   response.body.insert(0, "\xEF\xBB\xBF");
   response.content_type = "text/csv; charset=utf-8";
@@ -98,22 +104,22 @@ absl::StatusOr<HttpResponse> Forwarder::Forward(const HttpRequest& request, cons
                                                 const google::protobuf::MethodDescriptor& method,
                                                 Transfer transfer) {
   ASSIGN_OR_RETURN(const client::CallOptions options, OptionsFor(request, request_id));
-  const Transcoder transcoder{clients_.at(process), method, options};
+  ASSIGN_OR_RETURN(const Format format, FormatFor(request, method, transfer));
+  const Transcoder transcoder{clients_.at(process), method, options, format};
 
   // Either way, a stranger who sends slowly holds no place in the queue.
   if (transfer != Transfer::kUpload && request.body_bytes.value_or(UINT64_MAX) <= kShortBodyBytes) {
     ASSIGN_OR_RETURN(const std::string json, ReadJson(request));
-    return Admitted(request, [&] { return AnswerJson(transcoder, transfer, json); });
+    return Admitted(request, [&] { return Respond(format, transcoder.Call(json)); });
   }
   RETURN_IF_ERROR(CheckCaller(transcoder.client, options, RoleFor(method)));
   return Admitted(request, [&]() -> absl::StatusOr<HttpResponse> {
     if (transfer != Transfer::kUpload) {
       ASSIGN_OR_RETURN(const std::string json, ReadJson(request));
-      return AnswerJson(transcoder, transfer, json);
+      return Respond(format, transcoder.Call(json));
     }
     ASSIGN_OR_RETURN(const Table table, ReadUpload(request));
-    ASSIGN_OR_RETURN(std::string answer, transcoder.Upload(request.Parameter("request"), table));
-    return HttpResponse{.body = std::move(answer)};
+    return Respond(format, transcoder.Upload(request.Parameter("request"), table));
   });
 }
 

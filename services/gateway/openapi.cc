@@ -1,10 +1,10 @@
 #include "services/gateway/openapi.h"
 
-#include "common/base/rpc_methods.h"
-
 #include <nlohmann/json.hpp>
 
 #include "common/base/enum_words.h"
+#include "common/base/rpc_methods.h"
+#include "common/table/table_stream.h"
 
 namespace tundish::gateway {
 namespace {
@@ -35,7 +35,9 @@ constexpr std::string_view kFrame = R"({
       "delimiter": {"name": "delimiter", "in": "query", "schema": {"type": "string"},
                     "description": "Of a text file: one character, or tab."},
       "sheet": {"name": "sheet", "in": "query", "schema": {"type": "string"},
-                "description": "Of a workbook that has several."}}}})";
+                "description": "Of a workbook that has several."},
+      "format": {"name": "format", "in": "query", "schema": {"type": "string", "enum": ["json", "csv"]},
+                 "description": "With csv, the answer is the response's table."}}}})";
 
 Json Reference(std::string_view name, std::string_view kind = "schemas") {
   return {{"$ref", absl::StrCat("#/components/", kind, "/", name)}};
@@ -73,6 +75,7 @@ class Writer {
   Json Operation(const pb::MethodDescriptor& method, Transfer transfer) {
     const Json request = Content("application/json", Schema(*method.input_type()));
     const Json answer = Schema(*method.output_type());
+    const Json csv = Content("text/csv", {{"type", "string"}});
     Json operation = {
         {"operationId", absl::StrCat(NameOf(transfer), method.service()->name(), method.name())},
         {"tags", Json::array({method.service()->name()})},
@@ -84,7 +87,7 @@ class Writer {
            {{"description", "The answer."},
             {"content",
              transfer == Transfer::kDownload
-                 ? Content("text/csv", {{"type", "string"}})
+                 ? csv
                  : Content("application/json", method.server_streaming() ? ArrayOf(answer) : answer)}}},
           {"default",
            {{"description", "A failure."}, {"content", Content("application/json", Reference("Error"))}}}}}};
@@ -104,6 +107,10 @@ class Writer {
                                          {"content", request}});
       for (const char* name : {"name", "encoding", "delimiter", "sheet"}) {
         operation["parameters"].push_back(Reference(name, "parameters"));
+      }
+      if (CarriesTable(*method.output_type())) {
+        operation["parameters"].push_back(Reference("format", "parameters"));
+        operation["responses"]["200"]["content"].update(csv);
       }
     }
     return operation;

@@ -16,8 +16,7 @@ std::string_view NameOf(Transfer transfer) {
 std::vector<Transfer> TransfersOf(const pb::MethodDescriptor& method) {
   std::vector<Transfer> transfers = {Transfer::kApi};
   if (CarriesTable(*method.input_type())) transfers.push_back(Transfer::kUpload);
-  if (method.server_streaming() && CarriesTable(*method.output_type()))
-    transfers.push_back(Transfer::kDownload);
+  if (CarriesTable(*method.output_type())) transfers.push_back(Transfer::kDownload);
   return transfers;
 }
 

@@ -18,7 +18,7 @@ enum class Transfer { kApi, kUpload, kDownload };
 
 std::string_view NameOf(Transfer transfer);
 
-// Every method has kApi. One whose request has a table has kUpload, and one that streams a table kDownload.
+// Every method has kApi. One whose request has a table has kUpload, and one whose response has one kDownload.
 std::vector<Transfer> TransfersOf(const google::protobuf::MethodDescriptor& method);
 
 // The process that serves `service`, or "" for a common one, which several do.

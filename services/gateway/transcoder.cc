@@ -3,8 +3,8 @@
 #include "common/base/limits.h"
 #include "common/base/rpc_methods.h"
 #include "common/base/status.h"
-#include "common/table/table_stream.h"
 #include "common/table/csv_writer.h"
+#include "common/table/table_stream.h"
 #include "services/gateway/json.h"
 
 namespace tundish::gateway {
@@ -23,6 +23,10 @@ absl::StatusOr<MessagePtr> Parse(const pb::Descriptor& type, std::string_view js
 
 absl::StatusOr<std::string> CallStreamed(const Transcoder& call, const pb::Message& request) {
   const MessagePtr part = Empty(*call.method.output_type());
+  if (call.format == Format::kCsv) {
+    ASSIGN_OR_RETURN(const Table table, call.client.DownloadTable(request, *part, call.options));
+    return ToCsv(table);
+  }
   std::string array = "[";
   const auto received = [&]() -> absl::Status {
     ASSIGN_OR_RETURN(const std::string json, ToJson(*part));
@@ -40,7 +44,10 @@ absl::StatusOr<std::string> Send(const Transcoder& call, const pb::Message& requ
   const MessagePtr response = Empty(*call.method.output_type());
   RETURN_IF_ERROR(call.method.client_streaming() ? call.client.Upload(request, table, *response, call.options)
                                                  : call.client.Call(request, *response, call.options));
-  return ToJson(*response);
+  if (call.format == Format::kJson) return ToJson(*response);
+  ASSIGN_OR_RETURN(const Table answer, Table::FromProto(TableIn(*response)));
+  if (answer.width() > 0) return ToCsv(answer);
+  return InvalidArgument(call.method.name(), " answered without a table; ask for one in the request");
 }
 
 }  // namespace
@@ -68,12 +75,6 @@ absl::StatusOr<std::string> Transcoder::Upload(std::string_view request_json, co
     }
   }
   return Send(*this, *request, table);
-}
-
-absl::StatusOr<std::string> Transcoder::Download(std::string_view request_json) const {
-  ASSIGN_OR_RETURN(const MessagePtr request, Parse(*method.input_type(), request_json));
-  ASSIGN_OR_RETURN(const Table table, client.DownloadTable(*request, *Empty(*method.output_type()), options));
-  return ToCsv(table);
 }
 
 }  // namespace tundish::gateway

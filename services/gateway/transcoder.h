@@ -12,19 +12,20 @@
 
 namespace tundish::gateway {
 
+// What an answer is written as. CSV is for a method whose response has a table, and holds only that table.
+enum class Format { kJson, kCsv };
+
 struct Transcoder {
   const client::Client& client;
   const google::protobuf::MethodDescriptor& method;
   const client::CallOptions& options;
+  Format format = Format::kJson;
 
-  // JSON to JSON. A streamed answer becomes an array of its messages.
+  // In JSON, a streamed answer becomes an array of its messages.
   absl::StatusOr<std::string> Call(std::string_view request_json) const;
 
   // The same, with `table` as the request's table.
   absl::StatusOr<std::string> Upload(std::string_view request_json, const Table& table) const;
-
-  // JSON to CSV, for a method that streams a table.
-  absl::StatusOr<std::string> Download(std::string_view request_json) const;
 };
 
 }  // namespace tundish::gateway

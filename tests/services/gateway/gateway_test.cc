@@ -12,6 +12,7 @@
 #include "tests/support/test_server.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
+#include "tundish/property/v1/property.pb.h"
 
 namespace tundish::gateway {
 namespace {
@@ -36,7 +37,7 @@ MATCHER_P2(Refuses, status, words, "") {
                                      words) != std::string::npos;
 }
 
-// Stands in for both services, and tells in its answers what reached it.
+// Stands in for all services, and tells in its answers what reached it.
 struct Backend {
   // The graph "slow" answers when it is released or cancelled, and a number fails with that code.
   absl::Status GetGraph(const Call& call, const graphs::GetGraphRequest& request,
@@ -75,12 +76,19 @@ struct Backend {
     return absl::OkStatus();
   }
 
+  absl::Status Echo(const Call&, const property::v1::PredictPropertiesRequest& request,
+                    property::v1::PredictPropertiesResponse& response) {
+    if (request.as_table()) *response.mutable_table() = request.table();
+    return absl::OkStatus();
+  }
+
   server::Handlers Handlers() {
     server::Handlers handlers;
     handlers.Add(this, &Backend::GetGraph);
     handlers.Add(this, &Backend::Import);
     handlers.Add(this, &Backend::Export);
     handlers.Add(this, &Backend::Predict);
+    handlers.Add(this, &Backend::Echo);
     return handlers;
   }
 
@@ -100,10 +108,10 @@ class GatewayTest : public testing::Test {
     const auto connect = [](const char* process, const std::string& address) {
       return Clients::value_type(process, Must(client::Client::Make(process, address, {})));
     };
-    gateway_ =
-        Must(Gateway::Make({connect("graph", graph_address.empty() ? service_.address() : graph_address),
-                            connect("link_prediction", service_.address())},
-                           options, {"Quality.Plant.Example"}, metrics_));
+    gateway_ = Must(Gateway::Make(
+        {connect("graph", graph_address.empty() ? service_.address() : graph_address),
+         connect("link_prediction", service_.address()), connect("property", service_.address())},
+        options, {"Quality.Plant.Example"}, metrics_));
     http_ = Must(HttpServer::Start(options, std::bind_front(&Gateway::Handle, gateway_.get()), stop_grace));
   }
 
@@ -270,6 +278,22 @@ TEST_F(GatewayTest, DownloadsCsvThatASpreadsheetReadsAsText) {
   EXPECT_THAT(Post("/download" + path, R"({"graph": "broken"})"), Refuses(500, "half way"));
 }
 
+TEST_F(GatewayTest, GivesTheTableOfAUnaryAnswerAsCsv) {
+  const std::string path = "/property/PropertyService/PredictProperties";
+  EXPECT_EQ(Post("/download" + path,
+                 R"({"asTable": true, "table": {"columns": [{"name": "id", "texts": ["=1"]}]}})")
+                .body,
+            "\uFEFFid\n'=1\n");
+  const std::string upload = "/upload" + path + "?name=a.csv&request=%7B%22asTable%22:true%7D";
+  const Reply csv = Post(upload + "&format=csv", "a;b\n=1;偏析\n");
+  EXPECT_THAT(csv.body, AllOf(testing::StartsWith("\uFEFF"), testing::EndsWith("\n'=1,偏析\n")));
+  EXPECT_THAT(csv.head, HasSubstr("text/csv"));
+  EXPECT_EQ(Answer(Post(upload, "a;b\n"))["table"]["columns"].size(), 2);
+  EXPECT_THAT(Post("/download" + path, "{}"), Refuses(400, "without a table"));
+  EXPECT_THAT(Post(upload + "&format=xlsx", "a;b\n"), Refuses(400, R"("csv", "json")"));
+  EXPECT_THAT(Post(absl::StrCat(kImport, "&format=csv"), "a;b\n"), Refuses(400, "cannot be CSV"));
+}
+
 TEST_F(GatewayTest, PreviewsTheFirstRows) {
   std::string file = "Defects of May;;\n\ndefect;cause;remedy\n";
   for (int row = 0; row < 30; ++row) file += "a;b;c\n";
@@ -328,7 +352,8 @@ TEST_F(GatewayTest, GoesOnWhileOneServiceIsDown) {
   const auto ports = Must(test::FreePorts::Reserve());
   Start({}, Loopback(ports.first));
   EXPECT_EQ(Answer(Get("/health"))["services"], Json::parse(R"([{"process": "graph", "serving": false},
-                                                               {"process": "link_prediction", "serving": true}])"));
+                                                               {"process": "link_prediction", "serving": true},
+                                                               {"process": "property", "serving": true}])"));
   EXPECT_THAT(Post(kGetGraph, "{}"), Refuses(503, "cannot reach graph"));
   EXPECT_EQ(Post("/preview?name=a.csv", "a,b\n").status, 200);
 }
