@@ -12,6 +12,27 @@ export const counted = (value: number, singular: string, plural = `${singular}s`
 export const decimal = (value: number | undefined, digits = 3): string =>
   value === undefined ? "–" : Number(value).toFixed(digits);
 
+/** In a unit that is not known here: four significant digits, but all of a whole number. */
+export function figure(value: number | undefined, digits = 4): string {
+  if (value === undefined || !Number.isFinite(Number(value))) return "–";
+  return String(
+    Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)),
+  ).replace("-", "−");
+}
+
+export const signed = (value: number | undefined, digits = 3): string =>
+  `${value !== undefined && value > 0 ? "+" : ""}${figure(value, digits)}`;
+
+export const percent = (share: number | undefined): string =>
+  share === undefined ? "–" : `${(100 * share).toFixed(1)}\u00a0%`;
+
+/** Rounded down, so that it never seems to reach a threshold that it misses, and never certain. */
+export function chance(probability: number | undefined): string {
+  if (probability === undefined) return "–";
+  if (probability > 0.999) return "over 99.9\u00a0%";
+  return probability < 0.001 ? "under 0.1\u00a0%" : percent(Math.floor(probability * 1000) / 1000);
+}
+
 export const when = (time: string | undefined): string =>
   time ? new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }) : "";
 
@@ -44,11 +65,19 @@ const controls: Record<string, string> = {
   "--link": "the link",
   "--replace": "“Earlier import to replace”",
   "--valid": "“Validation file”",
+  "--target": "“Predict”",
+  "--group": "“Heats”",
+  "--ignore": "the role “left out”",
+  "--role": "“Role”",
+  "--role COLUMN=grade": "“Role” set to grade for its column",
+  "--meaning": "“Measures”",
+  "--meaning COLUMN=thickness": "“Measures” set to thickness for its column",
+  "--id": "“Column of coil ids”",
 };
 
 /** A service's message, naming the console's controls where it names the command line's flags. */
 export const withControls = (message: string): string =>
-  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z]+/g, (part) => controls[part] ?? part);
+  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z]+(?: COLUMN=[a-z]+)?/g, (part) => controls[part] ?? part);
 
 export const roleNames = {
   RELATION_ROLE_CAUSE_TO_EFFECT: "Head causes tail",

@@ -6,6 +6,7 @@ import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/components.css";
 import "./styles/causes.css";
+import "./styles/property.css";
 
 watchSession();
 const root = document.getElementById("console");

@@ -11,6 +11,8 @@ export interface Query<T> {
   /** The last answer for these inputs. It stays while the query is asked again. */
   data?: T;
   error?: ApiError;
+  /** With `keep`: the answer is still that to earlier inputs. */
+  stale: boolean;
   retry: () => void;
 }
 
@@ -58,7 +60,12 @@ export function useQuery<T>(
   }, [key, attempt, options.constant ? 0 : change]);
 
   const shown = state.key === key || options.keep ? state : {};
-  return { data: shown.data, error: shown.error, retry: () => setAttempt(attempt + 1) };
+  return {
+    data: shown.data,
+    error: shown.error,
+    stale: state.key !== key,
+    retry: () => setAttempt(attempt + 1),
+  };
 }
 
 export interface Action {

@@ -13,11 +13,14 @@ export class ApiError extends Error {
 export const asApiError = (error: unknown): ApiError =>
   error instanceof ApiError ? error : new ApiError("UNKNOWN", String(error));
 
+/** A name that stood between quotes in a message. */
+export const unescaped = (quoted: string): string => quoted.replace(/\\(["'\\])/g, "$1");
+
 /** The quoted names after the last colon of a message such as `no sheet "a"; there are: "b", "c"`. */
 export function choicesIn(error: ApiError | undefined): string[] {
   const quoted = /"((?:[^"\\]|\\.)*)"/g;
   const list = /: ((?:"(?:[^"\\]|\\.)*"(?:, )?)+)[^"]*$/.exec(error?.message ?? "")?.[1] ?? "";
-  return [...list.matchAll(quoted)].map(([, name = ""]) => name.replace(/\\(["'\\])/g, "$1"));
+  return [...list.matchAll(quoted)].map(([, name = ""]) => unescaped(name));
 }
 
 /** A file and the way to decode it. Empty options are the defaults. */
@@ -26,6 +29,12 @@ export interface Upload {
   encoding: string;
   delimiter: string;
   sheet: string;
+}
+
+/** For a thing that need not exist yet. */
+export function nullIfNotFound(error: unknown): null {
+  if (asApiError(error).status === "NOT_FOUND") return null;
+  throw error;
 }
 
 export interface Preview {
@@ -62,7 +71,7 @@ export const postJson = (path: string, request: unknown, signal?: AbortSignal): 
 
 export async function postFile(
   path: string,
-  { file, ...options }: Upload,
+  { file, ...options }: Upload & { format?: "csv" },
   request: unknown,
   signal?: AbortSignal,
 ): Promise<Response> {

@@ -15,7 +15,9 @@ type Value<Shape, Json> = [Shape] extends [(infer Item)[]]
       ? Fields<Shape, Json>
       : number extends Json
         ? number
-        : Json;
+        : [Shape] extends [Record<string, number>]
+          ? Shape
+          : Json;
 
 type Fields<Shape, Json> = {
   [Key in keyof Shape as Key extends keyof Json ? Key : never]: Value<

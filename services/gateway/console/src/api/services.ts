@@ -1,9 +1,11 @@
 import type { DescMessage, MessageJsonType } from "@bufbuild/protobuf";
 import type { AccessService } from "../../generated/tundish/common/v1/access_pb";
+import type { DatasetService } from "../../generated/tundish/common/v1/datasets_pb";
 import type { JobService } from "../../generated/tundish/common/v1/jobs_pb";
 import type { ModelService } from "../../generated/tundish/common/v1/models_pb";
 import type { GraphService } from "../../generated/tundish/graph/v1/graph_service_pb";
 import type { LinkPredictionService } from "../../generated/tundish/link_prediction/v1/link_prediction_pb";
+import type { PropertyService } from "../../generated/tundish/property/v1/property_pb";
 import { postFile, postJson, type Upload } from "./http";
 import type { Printed } from "./printed";
 
@@ -28,8 +30,9 @@ class Service<M extends Methods> {
     method: Name,
     request: MessageJsonType<M[Name]["input"]>,
     upload: Upload,
+    signal?: AbortSignal,
   ): Promise<Printed<M[Name]["output"]>> {
-    return (await postFile(this.path("upload", method), upload, request)).json();
+    return (await postFile(this.path("upload", method), upload, request, signal)).json();
   }
 
   /** Hands the answer to the browser as a CSV file. */
@@ -37,8 +40,12 @@ class Service<M extends Methods> {
     method: Name,
     request: MessageJsonType<M[Name]["input"]>,
     fileName: string,
+    upload?: Upload,
   ): Promise<void> {
-    const href = URL.createObjectURL(await (await postJson(this.path("download", method), request)).blob());
+    const response = await (upload
+      ? postFile(this.path("upload", method), { ...upload, format: "csv" }, request)
+      : postJson(this.path("download", method), request));
+    const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: fileName }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
@@ -54,12 +61,31 @@ export const links = new Service<typeof LinkPredictionService.method>(
   "LinkPredictionService",
 );
 
+export const properties = new Service<typeof PropertyService.method>("property", "PropertyService");
+
+export const datasetsOf = (process: string): Service<typeof DatasetService.method> =>
+  new Service(process, "DatasetService");
 export const accessOf = (process: string): Service<typeof AccessService.method> =>
   new Service(process, "AccessService");
 export const jobsOf = (process: string): Service<typeof JobService.method> =>
   new Service(process, "JobService");
 export const modelsOf = (process: string): Service<typeof ModelService.method> =>
   new Service(process, "ModelService");
+
+/** The items on all pages of a list. */
+export async function allPages<Page extends { nextPageToken: string }, Item>(
+  load: (paging: { pageSize: number; pageToken: string }) => Promise<Page>,
+  itemsOf: (page: Page) => Item[],
+): Promise<Item[]> {
+  const all: Item[] = [];
+  let pageToken = "";
+  do {
+    const page = await load({ pageSize: 1000, pageToken });
+    all.push(...itemsOf(page));
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return all;
+}
 
 /** The revision to ask for so that users see their own writes, or 0 while `graph` cannot say. */
 export function latestRevision(graph: string): Promise<number> {

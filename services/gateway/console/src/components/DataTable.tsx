@@ -6,7 +6,7 @@ import { count, counted } from "../format";
 export interface Column<Row> {
   header: string;
   cell: (row: Row) => ComponentChildren;
-  kind?: "number" | "actions";
+  kind?: "number" | "actions" | "bar";
 }
 
 interface Props<Row> {
@@ -15,12 +15,12 @@ interface Props<Row> {
   columns: Column<Row>[];
   rows: Row[];
   marked?: (row: Row) => boolean;
+  /** Rows shown until more are asked for. */
+  first?: number;
 }
 
-const step = 100;
-
-export function DataTable<Row>({ label, columns, rows, marked }: Props<Row>): JSX.Element {
-  const [shown, setShown] = useState(step);
+export function DataTable<Row>({ label, columns, rows, marked, first = 100 }: Props<Row>): JSX.Element {
+  const [shown, setShown] = useState(first);
   return (
     <div class="table">
       <table aria-label={label}>

@@ -32,22 +32,36 @@ export interface FieldProps<T> {
 
 interface TextProps extends FieldProps<string> {
   type?: "password" | "number";
-  /** Of a number, which is never negative. */
+  /** Of a number. */
   step?: number | "any";
+  /** The number may be negative. */
+  signed?: boolean;
+  hideLabel?: boolean;
   placeholder?: string;
   suggestions?: string[];
 }
 
-export function TextField({ label, onChange, wide, suggestions, type, ...input }: TextProps): JSX.Element {
+export function TextField({
+  label,
+  onChange,
+  wide,
+  suggestions,
+  type,
+  signed,
+  hideLabel,
+  ...input
+}: TextProps): JSX.Element {
   const id = useId();
   return (
     <div class={`field ${wide ? "wide" : ""}`}>
-      <label for={id}>{label}</label>
+      <label for={id} class={hideLabel ? "unseen" : ""}>
+        {label}
+      </label>
       <input
         {...input}
         {...({ type: type ?? "text" } as { type: "text" })}
         id={id}
-        min={type === "number" ? 0 : undefined}
+        min={type === "number" && !signed ? 0 : undefined}
         list={suggestions && `${id}-list`}
         autocomplete="off"
         autocapitalize="off"
@@ -63,6 +77,17 @@ export function TextField({ label, onChange, wide, suggestions, type, ...input }
     </div>
   );
 }
+
+/** Any number, or none. */
+export const NumberField = (props: Omit<TextProps, "type" | "step" | "signed">): JSX.Element => (
+  <TextField {...props} type="number" step="any" signed />
+);
+
+/** What a NumberField holds. */
+export const numberIn = (text: string | undefined): number | undefined => (text ? Number(text) : undefined);
+
+/** For a SelectField whose values are their own texts. */
+export const plainOptions = (names: string[]): [string, string][] => names.map((name) => [name, name]);
 
 export function LinesField({ label, value, onChange }: FieldProps<string>): JSX.Element {
   const id = useId();

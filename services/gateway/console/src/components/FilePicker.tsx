@@ -3,7 +3,7 @@ import { useId, useState } from "preact/hooks";
 import { type Query, useQuery } from "../api/hooks";
 import { choicesIn, type Preview, preview, type Upload } from "../api/http";
 import { count, counted, size } from "../format";
-import { SelectField } from "./Fields";
+import { plainOptions, SelectField } from "./Fields";
 import { Loaded } from "./Notice";
 
 const encodings: [string, string][] = [
@@ -106,7 +106,7 @@ function DecodingOptions({ upload, picked }: { upload: Upload; picked: PickedFil
         <SelectField
           label="Sheet"
           value={upload.sheet}
-          options={[["", "Choose one"], ...names.map((name): [string, string] => [name, name])]}
+          options={[["", "Choose one"], ...plainOptions(names)]}
           onChange={(sheet) => {
             setSheets(names);
             change({ sheet });

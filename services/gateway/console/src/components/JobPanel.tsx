@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { refreshAll, useAction, useQuery } from "../api/hooks";
 import type { Job } from "../api/messages";
 import { jobsOf } from "../api/services";
-import { when } from "../format";
+import { when, withControls } from "../format";
 import { useCanEdit } from "../shell/caller";
 import { amend, useRoute } from "../shell/route";
 import { SelectField } from "./Fields";
@@ -124,7 +124,9 @@ function Standing({ job }: { job: Job }): JSX.Element {
   if (!atWork(job)) {
     const tone = job.state === "JOB_STATE_FAILED" ? "error" : job.result ? "done" : "plain";
     return (
-      <Notice tone={tone}>{job.message || `The job ${job.result ? "succeeded" : "left no result"}.`}</Notice>
+      <Notice tone={tone}>
+        {withControls(job.message) || `The job ${job.result ? "succeeded" : "left no result"}.`}
+      </Notice>
     );
   }
   const fraction = job.progress?.fraction ?? 0;

@@ -1,12 +1,10 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { LossPoint } from "../api/messages";
 import { decimal } from "../format";
+import { axis, type PlotOptions, usePlot, wholeSteps } from "./plot";
 
-const height = 170;
 const blue = "#1f5f99";
-const axis: uPlot.Axis = { stroke: "#4d5966", grid: { stroke: "#e6e9ec", width: 1 }, ticks: { show: false } };
 
 const finite = (number: number | undefined): number | null =>
   Number.isFinite(number) ? Number(number) : null;
@@ -40,16 +38,13 @@ export function LossCurve({ points }: { points: LossPoint[] }): JSX.Element | nu
 
 type Range = [number, number];
 
-function optionsFor(width: number, scoreRange: Range | undefined): uPlot.Options {
+function optionsFor(scoreRange: Range | undefined): PlotOptions {
   return {
-    width,
-    height,
+    height: 170,
     scales: {
       x: { time: false },
       score: { auto: false, range: uPlot.rangeNum(...(scoreRange ?? [0, 1]), 0.1, true) },
     },
-    cursor: { show: false },
-    legend: { show: false },
     series: [
       {},
       { stroke: "#2b3947", width: 2, points: { size: 4 } },
@@ -63,7 +58,7 @@ function optionsFor(width: number, scoreRange: Range | undefined): uPlot.Options
       },
     ],
     axes: [
-      { ...axis, size: 24, incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000] },
+      { ...axis, size: 24, incrs: wholeSteps },
       { ...axis, size: 44 },
       {
         ...axis,
@@ -85,26 +80,16 @@ interface StageProps {
 }
 
 function StagePlot({ stage, points, scoreRange }: StageProps): JSX.Element {
-  const container = useRef<HTMLDivElement>(null);
   const last = points.at(-1);
-
-  useEffect(() => {
-    const element = container.current;
-    if (!element) return;
-    const data: uPlot.AlignedData = [
+  const container = usePlot(
+    optionsFor(scoreRange),
+    [
       points.map(({ epoch }) => epoch),
       points.map(({ loss }) => finite(loss)),
       points.map(({ validationScore }) => finite(validationScore)),
-    ];
-    const plot = new uPlot(optionsFor(element.clientWidth, scoreRange), data, element);
-    const resizes = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height }));
-    resizes.observe(element);
-    return () => {
-      resizes.disconnect();
-      plot.destroy();
-    };
-  }, [points.length, last?.loss, String(scoreRange)]);
-
+    ],
+    [points.length, last?.loss, String(scoreRange)],
+  );
   return (
     <figure aria-label={`Loss curve: ${stage}`}>
       <figcaption>

@@ -1,10 +1,16 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { ModelVersion } from "../api/messages";
 import { decimal, duration, scoreName, size, when } from "../format";
 import { DataTable, Details } from "./DataTable";
 import { Notice } from "./Notice";
 
-export function ModelCard({ version }: { version: ModelVersion }): JSX.Element {
+interface Props {
+  version: ModelVersion;
+  /** Stands in for the plain list of scores. */
+  scores?: ComponentChildren;
+}
+
+export function ModelCard({ version, scores }: Props): JSX.Element {
   const { card } = version;
   const settings = Object.entries(card?.settings ?? {}).sort();
   return (
@@ -19,18 +25,21 @@ export function ModelCard({ version }: { version: ModelVersion }): JSX.Element {
       ))}
       <div class="halves">
         <div class="stack">
-          <DataTable
-            label="Scores"
-            rows={card?.scores ?? []}
-            columns={[
-              {
-                header: "On held-out data",
-                cell: (score) => `${scoreName(score.name)}${score.lowerIsBetter ? " (lower is better)" : ""}`,
-              },
-              { header: "Model", kind: "number", cell: (score) => <strong>{decimal(score.value)}</strong> },
-              { header: "Baseline", kind: "number", cell: (score) => decimal(score.baseline) },
-            ]}
-          />
+          {scores ?? (
+            <DataTable
+              label="Scores"
+              rows={card?.scores ?? []}
+              columns={[
+                {
+                  header: "On held-out data",
+                  cell: (score) =>
+                    `${scoreName(score.name)}${score.lowerIsBetter ? " (lower is better)" : ""}`,
+                },
+                { header: "Model", kind: "number", cell: (score) => <strong>{decimal(score.value)}</strong> },
+                { header: "Baseline", kind: "number", cell: (score) => decimal(score.baseline) },
+              ]}
+            />
+          )}
           {card?.baseline && <p class="muted">Baseline: {card.baseline}</p>}
         </div>
         <Details
@@ -38,7 +47,10 @@ export function ModelCard({ version }: { version: ModelVersion }): JSX.Element {
             ["Method", card?.method],
             ["Data", card?.data],
             ["Graph revision", card?.graphRevision],
-            ["Trained", `${when(version.createTime)}, for ${version.creator}`],
+            [
+              "Trained",
+              `${when(version.createTime)}, ${card?.automatic ? "automatically" : `for ${version.creator}`}`,
+            ],
             ["Training took", card && `${duration(card.trainingSeconds)} on ${card.device}`],
             ["Seed", card?.seed],
             ["Size", size(Number(version.sizeBytes))],

@@ -1,5 +1,6 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, ComponentType, JSX } from "preact";
 import { useAction, useQuery } from "../api/hooks";
+import type { ModelVersion } from "../api/messages";
 import { modelsOf } from "../api/services";
 import { decimal, scoreName, when } from "../format";
 import { useCanEdit } from "../shell/caller";
@@ -14,10 +15,11 @@ interface Props {
   model: string;
   /** Shown while there is no version. */
   empty: ComponentChildren;
+  Card?: ComponentType<{ version: ModelVersion }>;
 }
 
 /** A model's versions, the way to make one live, and the card of the one that the link names or the live one. */
-export function ModelVersions({ process, model, empty }: Props): JSX.Element {
+export function ModelVersions({ process, model, empty, Card = ModelCard }: Props): JSX.Element {
   const chosen = Number(useRoute().parameters.version);
   const paging = usePaging();
   const { pageToken } = paging;
@@ -88,7 +90,7 @@ export function ModelVersions({ process, model, empty }: Props): JSX.Element {
               />
               <Pager paging={paging} next={nextPageToken} />
             </section>
-            <ModelCard version={shown} />
+            <Card key={shown.name} version={shown} />
           </>
         );
       }}

@@ -88,7 +88,7 @@ const style: cytoscape.StylesheetJson = [
       "target-text-offset": (edge: cytoscape.EdgeSingular) => edge.data("offset"),
     },
   },
-  { selector: "edge.backward", style: { "target-arrow-shape": "none" } },
+  { selector: "edge.backward, edge.grid", style: { "target-arrow-shape": "none" } },
   {
     selector: "edge.both, edge.backward",
     style: { "source-arrow-shape": "triangle", "source-arrow-color": line },
@@ -96,7 +96,7 @@ const style: cytoscape.StylesheetJson = [
 ];
 
 function layoutFor({ shape, edges }: Drawing): cytoscape.LayoutOptions | dagre.DagreLayoutOptions {
-  if (shape === "star") return { name: "preset" };
+  if (shape === "star" || shape === "grid") return { name: "preset" };
   const labelled = edges.some(({ label }) => label);
   return { name: "dagre", rankDir: shape === "up" ? "BT" : "TB", nodeSep: 18, rankSep: labelled ? 44 : 26 };
 }

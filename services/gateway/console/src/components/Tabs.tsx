@@ -1,20 +1,20 @@
-import type { ComponentType, JSX } from "preact";
-import { linkTo, useRoute } from "../shell/route";
+import { type ComponentChildren, Fragment, type JSX } from "preact";
+import { linkTo, type Parameters, useRoute } from "../shell/route";
 
-export interface Tab<Props> {
+interface Tab {
   view: string;
   title: string;
-  Component: ComponentType<Props>;
+  content: ComponentChildren;
 }
 
-interface TabsProps<Props> {
-  tabs: [Tab<Props>, ...Tab<Props>[]];
-  /** Given to the open view, and kept in the links to the others. */
-  subject: Props;
+interface Props {
+  tabs: [Tab, ...Tab[]];
+  /** Kept in the links to the views. */
+  subject: Parameters;
 }
 
 /** Views of a page, each with a link of its own. */
-export function Tabs<Props extends Record<string, string>>({ tabs, subject }: TabsProps<Props>): JSX.Element {
+export function Tabs({ tabs, subject }: Props): JSX.Element {
   const { page, parameters } = useRoute();
   const open = tabs.find(({ view }) => view === parameters.view) ?? tabs[0];
   return (
@@ -26,7 +26,7 @@ export function Tabs<Props extends Record<string, string>>({ tabs, subject }: Ta
           </a>
         ))}
       </nav>
-      <open.Component {...subject} />
+      <Fragment key={open.view}>{open.content}</Fragment>
     </>
   );
 }

@@ -4,6 +4,8 @@ export interface PictureNode {
   name: string;
   label: string;
   kind?: "focus" | "root" | "inferred";
+  /** In a grid: its column and row, which need not be whole. */
+  cell?: [number, number];
 }
 
 export interface PictureEdge {
@@ -18,9 +20,9 @@ export interface PictureEdge {
 export interface Drawing {
   /**
    * In layers, with arrows pointing up or down; or a star, which has the first node in the middle, what points
-   * at it on its left and the rest on its right, in their order.
+   * at it on its left and the rest on its right, in their order; or a grid, whose lines have no arrows.
    */
-  shape: "up" | "down" | "star";
+  shape: "up" | "down" | "star" | "grid";
   /** Of nodes with one name, and of equal edges, the first counts. */
   nodes: PictureNode[];
   edges: PictureEdge[];
@@ -95,7 +97,17 @@ function starEdges([centre, ...others]: Node[], edges: PictureEdge[]): cytoscape
   });
 }
 
-/** Sized boxes and their lines. A star's boxes also have their places. */
+function placeInGrid(boxes: Map<string, Node>, nodes: PictureNode[]): void {
+  const step = (side: "width" | "height"): number =>
+    Math.max(...[...boxes.values()].map(({ data }) => data[side])) + 22;
+  const [width, height] = [step("width"), step("height")];
+  for (const { name, cell: [column, row] = [0, 0] } of nodes) {
+    const box = boxes.get(name);
+    if (box) box.position = { x: column * width, y: row * height };
+  }
+}
+
+/** Sized boxes and their lines. The boxes of a star or a grid also have their places. */
 export function elementsOf({ nodes, edges, shape }: Drawing): cytoscape.ElementDefinition[] {
   const boxes = new Map<string, Node>();
   for (const { name, label, kind } of nodes) {
@@ -105,12 +117,13 @@ export function elementsOf({ nodes, edges, shape }: Drawing): cytoscape.ElementD
     boxes.set(name, { data: { id: String(boxes.size), name, ...box }, classes: kind });
   }
   if (shape === "star") return [...boxes.values(), ...starEdges([...boxes.values()], edges)];
+  if (shape === "grid") placeInGrid(boxes, nodes);
   const lines = new Map<string, cytoscape.ElementDefinition>();
   for (const { from, to, label = "", inferred, backward } of edges) {
     const data = { source: boxes.get(from)?.data.id, target: boxes.get(to)?.data.id, label };
     lines.set(JSON.stringify(data), {
       data,
-      classes: `${inferred ? "inferred" : ""} ${backward ? "backward" : ""}`,
+      classes: `${inferred ? "inferred" : ""} ${backward ? "backward" : ""} ${shape}`,
     });
   }
   return [...boxes.values(), ...lines.values()];

@@ -7,7 +7,7 @@ import { session, signOut } from "../api/session";
 import { useStore } from "../api/store";
 import { Empty } from "../components/Notice";
 import { CallerContext } from "./caller";
-import { pages } from "./pages";
+import { areas, type Page } from "./pages";
 import { linkTo, useRoute } from "./route";
 import { SignIn } from "./SignIn";
 
@@ -32,7 +32,10 @@ function useServices(): { up: string[]; down: string[] } {
 
 function Shell(): JSX.Element {
   const route = useRoute();
-  const page = route.page ? pages.find(({ path }) => path === route.page) : pages[0];
+  const wanted = route.page || areas[0].pages[0].path;
+  const area = areas.find(({ pages }) => pages.some(({ path }) => path === wanted)) ?? areas[0];
+  const page = area.pages.find(({ path }) => path === wanted);
+  const linkIn = ({ path }: Page): string => linkTo(path, { [area.subject]: route.parameters[area.subject] });
   const { up, down } = useServices();
   const caller = useQuery(
     [up[0]],
@@ -49,13 +52,13 @@ function Shell(): JSX.Element {
         <span class="brand">
           <img src="/icon.svg" alt="" /> Tundish
         </span>
-        <nav aria-label="Pages">
-          {pages.map(({ path, title }) => (
+        <nav aria-label="Areas">
+          {areas.map((other) => (
             <a
-              href={linkTo(path, { graph: route.parameters.graph })}
-              aria-current={path === page?.path ? "page" : undefined}
+              href={other === area ? linkIn(other.pages[0]) : linkTo(other.pages[0].path)}
+              aria-current={other === area ? "true" : undefined}
             >
-              {title}
+              {other.title}
             </a>
           ))}
         </nav>
@@ -66,6 +69,13 @@ function Shell(): JSX.Element {
           </button>
         </span>
       </header>
+      <nav class="pages" aria-label="Pages">
+        {area.pages.map((other) => (
+          <a href={linkIn(other)} aria-current={other === page ? "page" : undefined}>
+            {other.title}
+          </a>
+        ))}
+      </nav>
       {down.length > 0 && (
         <p class="outage" role="status">
           <strong>▲ Not answering: {down.join(", ")}.</strong> This page carries on when the service is back.

@@ -2,8 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Query, useQuery } from "../api/hooks";
 import type { Graph } from "../api/messages";
-import { graphs } from "../api/services";
-import { Form, SelectField, TextField } from "../components/Fields";
+import { allPages, graphs } from "../api/services";
+import { Form, plainOptions, SelectField, TextField } from "../components/Fields";
 import { Empty, Loading } from "../components/Notice";
 import { counted } from "../format";
 import { amend, go, linkTo, useRoute } from "./route";
@@ -12,16 +12,12 @@ const lastGraphKey = "tundish.graph";
 
 /** Asks again when `wanted` changes, since that graph may be a new one. */
 export const useGraphs = (wanted = ""): Query<Graph[]> =>
-  useQuery([wanted], async (signal) => {
-    const all: Graph[] = [];
-    let pageToken = "";
-    do {
-      const page = await graphs.call("listGraphs", { pageSize: 1000, pageToken }, signal);
-      all.push(...page.graphs);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-    return all;
-  });
+  useQuery([wanted], (signal) =>
+    allPages(
+      (paging) => graphs.call("listGraphs", paging, signal),
+      (page) => page.graphs,
+    ),
+  );
 
 interface Props {
   page: string;
@@ -59,7 +55,7 @@ export function GraphPage({ page, title, children }: Props): JSX.Element {
           <SelectField
             label="Graph"
             value={graph}
-            options={[...new Set([...all.map(({ name }) => name), graph])].map((name) => [name, name])}
+            options={plainOptions([...new Set([...all.map(({ name }) => name), graph])])}
             onChange={choose}
           />
         )}

@@ -14,11 +14,11 @@ export function ExplorePage(): JSX.Element {
         <Tabs
           subject={{ graph }}
           tabs={[
-            { view: "entities", title: "Entities", Component: Entities },
-            { view: "paths", title: "Paths", Component: Paths },
-            { view: "relations", title: "Relations", Component: Relations },
-            { view: "history", title: "History", Component: History },
-            { view: "export", title: "Export", Component: Export },
+            { view: "entities", title: "Entities", content: <Entities graph={graph} /> },
+            { view: "paths", title: "Paths", content: <Paths graph={graph} /> },
+            { view: "relations", title: "Relations", content: <Relations graph={graph} /> },
+            { view: "history", title: "History", content: <History graph={graph} /> },
+            { view: "export", title: "Export", content: <Export graph={graph} /> },
           ]}
         />
       )}

@@ -15,10 +15,10 @@ export function TrainPage(): JSX.Element {
         <Tabs
           subject={{ graph }}
           tabs={[
-            { view: "training", title: "Training", Component: Training },
-            { view: "versions", title: "Versions", Component: Versions },
-            { view: "evaluate", title: "Evaluate", Component: Evaluate },
-            { view: "predict", title: "Predict links", Component: Predict },
+            { view: "training", title: "Training", content: <Training graph={graph} /> },
+            { view: "versions", title: "Versions", content: <Versions graph={graph} /> },
+            { view: "evaluate", title: "Evaluate", content: <Evaluate graph={graph} /> },
+            { view: "predict", title: "Predict links", content: <Predict graph={graph} /> },
           ]}
         />
       )}

@@ -1,0 +1,212 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useAction } from "../../api/hooks";
+import type { Table } from "../../api/messages";
+import { properties } from "../../api/services";
+import { type Column, DataTable } from "../../components/DataTable";
+import { CheckField, Form } from "../../components/Fields";
+import { FilePicker, usePickedFile } from "../../components/FilePicker";
+import { Failure, Loading, Notice } from "../../components/Notice";
+import { Panel } from "../../components/Panel";
+import { chance, count, counted, figure } from "../../format";
+import { columnIn, IdColumnField } from "./IdColumnField";
+import { ModelPage } from "./ModelPage";
+import { Verdict } from "./Verdict";
+import { span } from "./words";
+
+interface Coil {
+  row: number;
+  id: string;
+  verdict: string;
+  probability?: number;
+  specification: string;
+  flags: string;
+  error: string;
+  properties: { target: string; value?: number; lower?: number; upper?: number }[];
+}
+
+/** Joins the table's rows, one for each coil and target, by coil. */
+function coilsIn(table: Table | undefined): Coil[] {
+  const columns = new Map(table?.columns.map((column) => [column.name, column]));
+  const coils = new Map<number, Coil>();
+  columns.get("row")?.numbers.forEach((row, index) => {
+    const text = (name: string): string => columns.get(name)?.texts[index] ?? "";
+    const number = (name: string): number | undefined => {
+      const value = columns.get(name)?.numbers[index];
+      return Number.isFinite(value) ? value : undefined;
+    };
+    const coil = coils.get(row) ?? {
+      row,
+      id: text("id"),
+      verdict: text("verdict"),
+      probability: number("probability"),
+      specification: text("specification"),
+      flags: text("flags"),
+      error: text("error"),
+      properties: [],
+    };
+    coil.properties.push({
+      target: text("target"),
+      value: number("prediction"),
+      lower: number("lower"),
+      upper: number("upper"),
+    });
+    coils.set(row, coil);
+  });
+  return [...coils.values()];
+}
+
+export function BatchPage(): JSX.Element {
+  return <ModelPage title="Batch">{({ model }) => <Batch model={model} />}</ModelPage>;
+}
+
+function Batch({ model }: { model: string }): JSX.Element {
+  const file = usePickedFile();
+  const [ids, setIds] = useState("");
+  const [answer, setAnswer] = useState<{ question: string; coils: Coil[]; version: number }>();
+  const action = useAction();
+  const upload = file.readable;
+  const request = { model, idColumn: columnIn(file, ids), asTable: true };
+  const question = JSON.stringify([file.version, request]);
+  const predict = async (): Promise<void> => {
+    if (!upload) return;
+    const { table, modelVersion } = await properties.upload("predictProperties", request, upload);
+    setAnswer({ question, coils: coilsIn(table), version: modelVersion });
+  };
+  const download = (): Promise<void> =>
+    properties.download(
+      "predictProperties",
+      request,
+      `${upload?.file.name.replace(/\.\w+(\.gz)?$/, "")}-${model}.csv`,
+      upload,
+    );
+  const shown = answer?.question === question ? answer : undefined;
+  return (
+    <>
+      <Panel title="Coils" note="A row for each coil, with the columns that the model was trained on.">
+        <Form stacked onSubmit={() => action.run(predict)}>
+          <FilePicker label="Coils to predict" picked={file} />
+          {upload && (
+            <div class="row">
+              <IdColumnField
+                file={file}
+                none="None: do not log the answers"
+                value={request.idColumn}
+                onChange={setIds}
+              />
+              <button type="submit" class="primary" disabled={action.busy}>
+                Predict
+              </button>
+              {shown && (
+                <button type="button" disabled={action.busy} onClick={() => action.run(download)}>
+                  Download CSV
+                </button>
+              )}
+              {action.busy && <Loading>Predicting…</Loading>}
+            </div>
+          )}
+          <Failure error={action.error} />
+        </Form>
+      </Panel>
+      {shown && <Answers coils={shown.coils} version={shown.version} logged={request.idColumn !== ""} />}
+    </>
+  );
+}
+
+function Remarks({ coil: { error, flags, specification } }: { coil: Coil }): JSX.Element {
+  return (
+    <div class="small">
+      {error && <div class="error-text">✕ {error}</div>}
+      {flags && <div class="attention-text">▲ {flags}</div>}
+      <div class="muted">{specification}</div>
+    </div>
+  );
+}
+
+function Answers({
+  coils,
+  version,
+  logged,
+}: {
+  coils: Coil[];
+  version: number;
+  logged: boolean;
+}): JSX.Element {
+  const [onlyDoubtful, setOnlyDoubtful] = useState(false);
+  const number = (test: (coil: Coil) => unknown): number => coils.filter(test).length;
+  const judged = coils.some(({ verdict }) => verdict);
+  const flagged = number(({ flags }) => flags);
+  const doubtful = coils.filter(
+    ({ verdict, flags, error }) => flags || error || (verdict && verdict !== "pass"),
+  );
+  const figures: [JSX.Element | string, number][] = [
+    ["Coils", coils.length],
+    ...(judged ? ["pass", "review", "block"] : []).map((verdict): [JSX.Element, number] => [
+      <Verdict verdict={verdict} />,
+      number((coil) => coil.verdict === verdict),
+    ]),
+    ["Flagged", flagged],
+    ["Without an answer", number(({ error }) => error)],
+  ];
+  const when = (wanted: boolean, ...columns: Column<Coil>[]): Column<Coil>[] => (wanted ? columns : []);
+  return (
+    <Panel
+      title="Answers"
+      note={`Version ${version}, with 90 % intervals. ${logged ? "Logged by id, to be joined with lab results." : "Not logged."}`}
+    >
+      <dl class="figures">
+        {figures.map(([name, value]) => (
+          <div>
+            <dt>{name}</dt>
+            <dd>{count(value)}</dd>
+          </div>
+        ))}
+      </dl>
+      {flagged > 0 && (
+        <Notice tone="attention">
+          {counted(flagged, "coil is", "coils are")} outside the training data, where the interval cannot be
+          trusted.
+        </Notice>
+      )}
+      {doubtful.length > 0 && doubtful.length < coils.length && (
+        <CheckField
+          label={`Only the ${count(doubtful.length)} that need attention`}
+          value={onlyDoubtful}
+          onChange={setOnlyDoubtful}
+        />
+      )}
+      <DataTable
+        label="Answers"
+        rows={onlyDoubtful ? doubtful : coils}
+        columns={[
+          { header: "Coil", kind: "number", cell: ({ row }) => row },
+          ...when(logged, { header: "Id", cell: ({ id }) => <span class="whole">{id}</span> }),
+          ...(coils[0]?.properties ?? []).map(
+            ({ target }, index): Column<Coil> => ({
+              header: target,
+              kind: "number",
+              cell: ({ properties: { [index]: own } }) =>
+                own?.value !== undefined && (
+                  <>
+                    <strong>{figure(own.value)}</strong>
+                    <div class="muted small">{span(own.lower, own.upper)}</div>
+                  </>
+                ),
+            }),
+          ),
+          ...when(judged, {
+            header: "Verdict",
+            kind: "number",
+            cell: ({ verdict, probability }) => (
+              <>
+                <Verdict verdict={verdict} />
+                {probability !== undefined && <div class="muted small">{chance(probability)}</div>}
+              </>
+            ),
+          }),
+          { header: "Remarks", cell: (coil) => <Remarks coil={coil} /> },
+        ]}
+      />
+    </Panel>
+  );
+}
