@@ -13,7 +13,12 @@
 namespace tundish {
 namespace {
 
-bool IsAscii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
+bool IsAscii(std::string_view text) {
+  // Without an early exit the compiler checks many bytes at once.
+  unsigned char bits = 0;
+  for (const unsigned char c : text) bits |= c;
+  return bits < 0x80;
+}
 
 bool IsBlank(UChar32 c) { return u_isUWhiteSpace(c) || c == 0xFEFF || c == 0x200B; }
 

@@ -260,7 +260,9 @@ class GrpcServer : public Server {
       return sent.ok();
     };
 
-    pb::Arena arena;
+    // Enough for most calls, which then never ask the allocator.
+    alignas(8) std::array<char, 48 << 10> first_block;
+    pb::Arena arena(first_block.data(), first_block.size());
     pb::Message& request = *Prototype(*method.descriptor.input_type()).New(&arena);
     pb::Message& response = *Prototype(*method.descriptor.output_type()).New(&arena);
     Table uploaded;

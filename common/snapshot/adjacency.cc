@@ -27,20 +27,13 @@ std::vector<NewSource> Sorted(const std::vector<NewSource>& entries) {
 
 }  // namespace
 
-std::optional<float> Edge::weight() const {
-  for (size_t i = sources.size(); i-- > 0;) {
-    if (!std::isnan(sources[i].weight)) return sources[i].weight;
-  }
-  return std::nullopt;
-}
-
 AdjacencyPage::AdjacencyPage(EntityId first, const AdjacencyPage& old, std::vector<NewSource> added,
                              Keep keep) {
   std::vector<NewSource> entries;
   entries.reserve(old.sources_.size());
   for (EntityId entity = first; entity + 1 < first + old.starts_.size(); ++entity) {
     for (const Edge& edge : old.EdgesOf(entity)) {
-      for (const Source& source : edge.sources)
+      for (const Source& source : edge.sources())
         entries.push_back({entity, edge.relation, edge.other, source});
     }
   }
@@ -57,9 +50,10 @@ AdjacencyPage::AdjacencyPage(EntityId first, const AdjacencyPage& old, std::vect
     const NewSource& entry = entries[i];
     sources_.push_back(entry.source);
     if (i > 0 && entry.entity == entries[i - 1].entity && OrderOf(entry) == OrderOf(entries[i - 1])) {
-      edges_.back().sources = {edges_.back().sources.data(), edges_.back().sources.size() + 1};
+      ++edges_.back().source_count;
+      if (!std::isnan(entry.source.weight)) edges_.back().last_weight = entry.source.weight;
     } else {
-      edges_.push_back({{&sources_.back(), 1}, entry.relation, entry.other});
+      edges_.push_back({&sources_.back(), 1, entry.relation, entry.other, entry.source.weight});
       ++starts_[entry.entity - first + 1];
     }
   }

@@ -3,6 +3,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -26,13 +27,18 @@ struct Source {
 
 // A fact, seen from one of its entities.
 struct Edge {
-  // Oldest first, and never empty.
-  std::span<const Source> sources;
+  const Source* first_source;
+  uint32_t source_count;
   RelationId relation;
   EntityId other;
+  // Kept here so that ranking need not visit the sources. NaN if none was given.
+  float last_weight;
 
-  // The one given last.
-  std::optional<float> weight() const;
+  // Oldest first, and never empty.
+  std::span<const Source> sources() const { return {first_source, source_count}; }
+  std::optional<float> weight() const {
+    return std::isnan(last_weight) ? std::nullopt : std::optional(last_weight);
+  }
 };
 
 struct NewSource {
@@ -59,6 +65,11 @@ class AdjacencyPage {
     const uint32_t slot = entity % kPageSize;
     if (slot + 1 >= starts_.size()) return {};
     return {edges_.data() + starts_[slot], edges_.data() + starts_[slot + 1]};
+  }
+
+  // In a large graph nearly every look-up misses the cache. Asking for many at once lets the misses overlap.
+  void PrefetchPlace(EntityId entity) const {
+    __builtin_prefetch(starts_.data() + std::min<size_t>(entity % kPageSize, starts_.size()));
   }
 
   std::span<const Edge> edges() const { return edges_; }

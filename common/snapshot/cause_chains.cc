@@ -58,16 +58,17 @@ std::vector<Support> FactsWithRoles::Ranked(EntityId entity) const {
   absl::InlinedVector<const Edge*, 32> facts;
   ForEach(entity, [&](const Edge& edge) { facts.push_back(&edge); });
   std::ranges::sort(facts, {}, [](const Edge* edge) {
-    return std::tuple(edge->other, -std::ssize(edge->sources), edge->relation);
+    return std::tuple(edge->other, -std::ssize(edge->sources()), edge->relation);
   });
   std::vector<Support> ranked;
   ranked.reserve(facts.size());
   for (const Edge* fact : facts) {
     if (ranked.empty() || ranked.back().entity != fact->other) ranked.push_back({fact->other});
     Support& support = ranked.back();
-    support.source_count += fact->sources.size();
+    support.source_count += fact->sources().size();
     support.weight = std::max(support.weight, fact->weight());
     support.facts.push_back(fact);
+    __builtin_prefetch(fact->first_source);
   }
   std::ranges::sort(ranked, [&](const Support& a, const Support& b) {
     return Strength(a) != Strength(b) ? Strength(a) > Strength(b)
@@ -76,11 +77,13 @@ std::vector<Support> FactsWithRoles::Ranked(EntityId entity) const {
   return ranked;
 }
 
+constexpr size_t kMostPrefetched = 256;
+
 // Walks upstream from one effect, and remembers each entity's causes.
 class Walker {
  public:
   Walker(const Snapshot& snapshot, EntityId effect, const ChainLimits& limits)
-      : causes_(snapshot, kCauses), effect_(effect), limits_(limits) {}
+      : snapshot_(snapshot), causes_(snapshot, kCauses), effect_(effect), limits_(limits) {}
 
   const std::vector<Support>& CausesOf(EntityId entity) {
     const auto [found, is_new] = known_.try_emplace(entity);
@@ -110,6 +113,7 @@ class Walker {
 
   int CountUpstream() const {
     absl::flat_hash_set<EntityId> seen = {effect_};
+    seen.reserve(kMostPrefetched);
     std::vector<EntityId> level = {effect_};
     for (int hop = 0; hop < limits_.hops && !level.empty(); ++hop) {
       for (const EntityId entity : std::exchange(level, {})) {
@@ -117,6 +121,8 @@ class Walker {
           if (seen.insert(edge.other).second) level.push_back(edge.other);
         });
       }
+      // The next level needs them, and so do the chains afterwards.
+      snapshot_.Prefetch(std::span(level).first(std::min(level.size(), kMostPrefetched)));
     }
     return seen.size() - 1;
   }
@@ -126,16 +132,24 @@ class Walker {
   // Starts of chains that were not taken, by their length and then in the order in which they were found.
   using Forks = std::multimap<int, Path>;
 
+  bool IsOn(const Path& path, EntityId entity) const {
+    return entity == effect_ || std::ranges::find(path, entity, &Support::entity) != path.end();
+  }
+
+  ChainEnd EndOf(const Path& path) const {
+    ChainEnd end = ChainEnd::kRoot;
+    causes_.ForEach(path.back()->entity, [&](const Edge& edge) {
+      if (end != ChainEnd::kHopLimit) end = IsOn(path, edge.other) ? ChainEnd::kCycle : ChainEnd::kHopLimit;
+    });
+    return end;
+  }
+
   ChainEnd Extend(Path& path, Forks* forks) {
-    while (true) {
-      const std::vector<Support>& causes = CausesOf(path.back()->entity);
-      if (causes.empty()) return ChainEnd::kRoot;
+    while (path.size() < limits_.hops) {
       const Support* best = nullptr;
       int noted = 0;
-      for (const Support& cause : causes) {
-        if (cause.entity == effect_ || std::ranges::find(path, cause.entity, &Support::entity) != path.end())
-          continue;
-        if (path.size() >= limits_.hops) return ChainEnd::kHopLimit;
+      for (const Support& cause : CausesOf(path.back()->entity)) {
+        if (IsOn(path, cause.entity)) continue;
         if (best == nullptr) {
           best = &cause;
         } else if (forks != nullptr && noted++ < limits_.chains) {
@@ -144,11 +158,13 @@ class Walker {
           break;
         }
       }
-      if (best == nullptr) return ChainEnd::kCycle;
+      if (best == nullptr) break;
       path.push_back(best);
     }
+    return EndOf(path);
   }
 
+  const Snapshot& snapshot_;
   const FactsWithRoles causes_;
   const EntityId effect_;
   const ChainLimits limits_;
@@ -167,9 +183,9 @@ std::vector<Support> Remedies(const Snapshot& snapshot, EntityId problem) {
 
 RecordedCauses FindRecordedCauses(const Snapshot& snapshot, EntityId effect, const ChainLimits& limits) {
   Walker walker(snapshot, effect, limits);
+  RecordedCauses result{.upstream_count = walker.CountUpstream()};
   const std::vector<Support>& direct = walker.CausesOf(effect);
-  RecordedCauses result{.direct_count = static_cast<int>(direct.size()),
-                        .upstream_count = walker.CountUpstream()};
+  result.direct_count = direct.size();
 
   // Length only breaks ties, so it is needed down to the last cause that ties with one that will be shown.
   std::vector<std::pair<const Support*, int>> lengths;

@@ -20,14 +20,14 @@ void Fill(const Snapshot& snapshot, EntityId entity, const Edge& edge, bool outg
   out.set_relation(snapshot.relations()[edge.relation].name);
   Fill(snapshot, outgoing ? edge.other : entity, *out.mutable_tail());
   if (const auto weight = edge.weight()) out.set_weight(*weight);
-  out.set_source_count(edge.sources.size());
+  out.set_source_count(edge.sources().size());
   AddSources(snapshot, edge, *out.mutable_sources());
 }
 
 void AddSources(const Snapshot& snapshot, const Edge& edge,
                 google::protobuf::RepeatedPtrField<v1::Source>& out) {
   constexpr int kShownSources = 20;
-  for (const Source& source : edge.sources) {
+  for (const Source& source : edge.sources()) {
     if (out.size() >= kShownSources) return;
     const v1::Revision& revision = snapshot.RevisionAt(source.revision);
     v1::Source& shown = *out.Add();

@@ -34,6 +34,21 @@ std::optional<RelationId> Snapshot::FindRelation(std::string_view name) const {
   return found == relation_ids_.end() ? std::nullopt : std::optional(found->second);
 }
 
+void Snapshot::Prefetch(std::span<const EntityId> entities) const {
+  for (const EntityId entity : entities) {
+    outgoing_[entity / kPageSize]->PrefetchPlace(entity);
+    incoming_[entity / kPageSize]->PrefetchPlace(entity);
+    __builtin_prefetch(&PageOf(entity).names[entity % kPageSize]);
+  }
+  for (const EntityId entity : entities) {
+    for (const std::span<const Edge> edges : {Outgoing(entity), Incoming(entity)}) {
+      // Three edges are about one cache line.
+      for (size_t i = 0; i < std::min<size_t>(edges.size(), 7); i += 3) __builtin_prefetch(&edges[i]);
+    }
+    __builtin_prefetch(Name(entity).data());
+  }
+}
+
 const Edge* Snapshot::FindFact(EntityId head, RelationId relation, EntityId tail) const {
   const std::span<const Edge> edges = Outgoing(head);
   const auto found = std::ranges::lower_bound(edges, std::pair(relation, tail), {}, [](const Edge& edge) {

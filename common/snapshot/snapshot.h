@@ -69,6 +69,8 @@ class Snapshot {
   std::span<const Edge> Outgoing(EntityId head) const { return outgoing_[head / kPageSize]->EdgesOf(head); }
   std::span<const Edge> Incoming(EntityId tail) const { return incoming_[tail / kPageSize]->EdgesOf(tail); }
   int FactCount(EntityId entity) const { return Outgoing(entity).size() + Incoming(entity).size(); }
+  // Starts loading these entities' names and facts into the processor's cache.
+  void Prefetch(std::span<const EntityId> entities) const;
   // Null if the graph does not hold it.
   const Edge* FindFact(EntityId head, RelationId relation, EntityId tail) const;
 

@@ -83,7 +83,10 @@ class SqliteConnection : public Connection {
  public:
   explicit SqliteConnection(const std::string& path)
       : database_(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX, kBusyTimeoutMs) {
-    database_.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    // A log of up to 64 MiB spares a large write from being copied into the database between its chunks.
+    database_.exec(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 16384; "
+        "PRAGMA journal_size_limit = 67108864");
   }
 
   absl::Status Begin(bool write) override { return Execute(write ? "BEGIN IMMEDIATE" : "BEGIN"); }

@@ -10,7 +10,7 @@
 namespace tundish::graph {
 namespace {
 
-constexpr int kSampleRows = 50'000;
+constexpr int kSampleRows = 20'000;
 
 using Counts = absl::flat_hash_map<std::string_view, int>;
 

@@ -40,6 +40,11 @@ absl::StatusOr<EntityId> Draft::Entity(std::string_view text) {
   return entity;
 }
 
+void Draft::Expect(std::string_view soon, std::string_view later) const {
+  new_entities_.prefetch(later);
+  new_entities_.find(Probe{soon});
+}
+
 absl::StatusOr<RelationId> Draft::Relation(std::string_view text) {
   std::string buffer;
   const std::string_view name = CanonicalName(text, buffer);

@@ -22,6 +22,9 @@ class Draft {
 
   // The id of that name, which is new if the graph has not had the name.
   absl::StatusOr<EntityId> Entity(std::string_view text);
+  // Says that Entity will be called for `soon`, and some calls after that for `later`. Among many names each
+  // look-up misses the cache twice, for its slot and for its text; this lets those misses overlap.
+  void Expect(std::string_view soon, std::string_view later) const;
   absl::StatusOr<RelationId> Relation(std::string_view text);
   std::string_view RelationName(RelationId relation) const;
 
@@ -34,10 +37,28 @@ class Draft {
   bool empty() const;
 
  private:
+  // A key whose comparison only starts loading the text that it would be compared with.
+  struct Probe {
+    std::string_view name;
+  };
+  struct Hash {
+    using is_transparent = void;
+    size_t operator()(std::string_view name) const { return absl::HashOf(name); }
+    size_t operator()(Probe probe) const { return absl::HashOf(probe.name); }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(std::string_view a, std::string_view b) const { return a == b; }
+    bool operator()(std::string_view stored, Probe) const {
+      __builtin_prefetch(stored.data());
+      return true;
+    }
+  };
+
   const snapshot::Snapshot& base_;
   v1::GraphChange change_;
   // The keys point into change_, whose strings do not move.
-  absl::flat_hash_map<std::string_view, EntityId> new_entities_;
+  absl::flat_hash_map<std::string_view, EntityId, Hash, Equal> new_entities_;
   absl::flat_hash_map<std::string_view, RelationId> new_relations_;
 };
 

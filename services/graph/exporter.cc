@@ -18,7 +18,7 @@ std::vector<Column> Facts(const snapshot::Snapshot& graph, bool each_source) {
   for (EntityId head = 0; head < graph.entity_ids(); ++head) {
     for (const snapshot::Edge& edge : graph.Outgoing(head)) {
       const snapshot::Relation& relation = graph.relations()[edge.relation];
-      for (const snapshot::Source& source : each_source ? edge.sources : edge.sources.first(1)) {
+      for (const snapshot::Source& source : each_source ? edge.sources() : edge.sources().first(1)) {
         heads.AddText(graph.Name(head));
         relations.AddText(relation.name);
         tails.AddText(graph.Name(edge.other));

@@ -5,6 +5,7 @@
 #include <google/protobuf/util/message_differencer.h>
 
 #include <cmath>
+#include <future>
 #include <map>
 
 #include "common/base/enum_words.h"
@@ -21,6 +22,7 @@ namespace tundish::graph {
 namespace {
 
 constexpr int kSampleFacts = 10;
+constexpr int kRowsAhead = 8;
 
 // What people put in a sheet's cell when they have nothing to say.
 bool IsPlaceholder(std::string_view cell) {
@@ -30,8 +32,9 @@ bool IsPlaceholder(std::string_view cell) {
 
 class Importer {
  public:
-  Importer(const Table& table, const Layout& layout, Draft& draft, v1::ImportTableResponse& report)
-      : table_(table), layout_(layout), draft_(draft), report_(report) {}
+  Importer(const Table& table, const Layout& layout, std::shared_future<std::string> sha256, Draft& draft,
+           v1::ImportTableResponse& report)
+      : table_(table), layout_(layout), sha256_(std::move(sha256)), draft_(draft), report_(report) {}
 
   absl::Status Run(const v1::ImportTableRequest& request) {
     FindEarlierImports();
@@ -42,7 +45,7 @@ class Importer {
       ASSIGN_OR_RETURN(weights_, ParseNumbers(table_, *layout_.weight, first));
     }
     for (int row = first; row < table_.rows(); ++row) {
-      if (table_.FilledCells(row) == 0) continue;
+      if (table_.Cell(row, 0).empty() && table_.FilledCells(row) == 0) continue;
       report_.set_rows_read(report_.rows_read() + 1);
       if (!IsDataRow(row)) continue;
       const absl::Status status = layout_.kind == v1::LAYOUT_ENTITIES ? AddEntity(row) : AddFacts(row);
@@ -69,7 +72,7 @@ class Importer {
       const v1::Revision& earlier = draft_.base().RevisionAt(number);
       if (earlier.file() != own.file() || draft_.base().UndoneBy(number) != 0 || number == own.undoes())
         continue;
-      if (earlier.file_sha256() == own.file_sha256()) same_file_.insert(number);
+      if (earlier.file_sha256() == sha256_.get()) same_file_.insert(number);
       namesake = number;
     }
     if (namesake == 0 || !same_file_.empty()) return;
@@ -113,27 +116,32 @@ class Importer {
     return std::nullopt;
   }
 
-  bool HasCells(int row, const FactColumns& columns) {
-    for (const std::optional<int> column :
-         {std::optional(columns.head), columns.relation, std::optional(columns.tail)}) {
-      if (!column) continue;
-      const std::string_view cell = table_.Cell(row, *column);
-      if (layout_.kind == v1::LAYOUT_LINKS ? !IsPlaceholder(cell) : !cell.empty()) continue;
-      Skip(row, absl::StrCat("it has no ", Quoted(layout_.header.names[*column])));
-      return false;
+  // Head, relation and tail; nothing if one is lacking.
+  std::optional<std::array<std::string_view, 3>> NamesIn(int row, const FactColumns& columns) {
+    std::array<std::string_view, 3> names = {"", columns.relation_name, ""};
+    const std::array<std::optional<int>, 3> places = {columns.head, columns.relation, columns.tail};
+    for (size_t part = 0; part < places.size(); ++part) {
+      if (!places[part]) continue;
+      names[part] = table_.Cell(row, *places[part]);
+      if (layout_.kind == v1::LAYOUT_LINKS ? !IsPlaceholder(names[part]) : !names[part].empty()) continue;
+      Skip(row, absl::StrCat("it has no ", Quoted(layout_.header.names[*places[part]])));
+      return std::nullopt;
     }
-    return true;
+    return names;
   }
 
   absl::Status AddFacts(int row) {
     const std::optional<float> weight = WeightOf(row);
     for (const FactColumns& columns : layout_.facts) {
-      if (!weight || !HasCells(row, columns)) continue;
-      ASSIGN_OR_RETURN(const EntityId head, draft_.Entity(table_.Cell(row, columns.head)));
-      ASSIGN_OR_RETURN(
-          const RelationId relation,
-          draft_.Relation(columns.relation ? table_.Cell(row, *columns.relation) : columns.relation_name));
-      ASSIGN_OR_RETURN(const EntityId tail, draft_.Entity(table_.Cell(row, columns.tail)));
+      if (row + 2 * kRowsAhead < table_.rows()) {
+        for (const int c : {columns.head, columns.tail})
+          draft_.Expect(table_.column(c).Text(row + kRowsAhead), table_.column(c).Text(row + 2 * kRowsAhead));
+      }
+      const auto names = weight ? NamesIn(row, columns) : std::nullopt;
+      if (!names) continue;
+      ASSIGN_OR_RETURN(const EntityId head, draft_.Entity((*names)[0]));
+      ASSIGN_OR_RETURN(const RelationId relation, draft_.Relation((*names)[1]));
+      ASSIGN_OR_RETURN(const EntityId tail, draft_.Entity((*names)[2]));
       if (relation >= uses_.size()) uses_.resize(relation + 1);
       ++uses_[relation];
       used_any_ = true;
@@ -142,9 +150,9 @@ class Importer {
         draft_.AddSource(head, relation, tail, table_.source_row(row), *weight);
       if (report_.sample_size() == kSampleFacts) continue;
       v1::Triple& sample = *report_.add_sample();
-      sample.set_head(table_.Cell(row, columns.head));
+      sample.set_head((*names)[0]);
       sample.set_relation(draft_.RelationName(relation));
-      sample.set_tail(table_.Cell(row, columns.tail));
+      sample.set_tail((*names)[2]);
       if (!std::isnan(*weight)) sample.set_weight(*weight);
     }
     return absl::OkStatus();
@@ -154,7 +162,7 @@ class Importer {
   bool HasSource(EntityId head, RelationId relation, EntityId tail, int row) const {
     if (same_file_.empty() || head >= draft_.base().entity_ids()) return false;
     const snapshot::Edge* fact = draft_.base().FindFact(head, relation, tail);
-    return fact != nullptr && std::ranges::any_of(fact->sources, [&](const snapshot::Source& source) {
+    return fact != nullptr && std::ranges::any_of(fact->sources(), [&](const snapshot::Source& source) {
              return source.row == table_.source_row(row) && same_file_.contains(source.revision);
            });
   }
@@ -235,6 +243,7 @@ class Importer {
 
   const Table& table_;
   const Layout& layout_;
+  const std::shared_future<std::string> sha256_;
   Draft& draft_;
   v1::ImportTableResponse& report_;
   // The imports of this very file that still stand.
@@ -285,8 +294,11 @@ absl::Status DraftImport(const Table& table, const v1::ImportTableRequest& reque
   if (request.replaces_revision() != 0) RETURN_IF_ERROR(DraftUndo(request.replaces_revision(), draft));
   v1::Revision& revision = *draft.change().mutable_revision();
   revision.set_file(table.source());
-  revision.set_file_sha256(table.Sha256Hex());
-  RETURN_IF_ERROR(Importer(table, layout, draft, report).Run(request));
+  // Only a file with a namesake needs its checksum before its rows are read.
+  const std::shared_future<std::string> sha256 =
+      std::async(std::launch::async, [&] { return table.Sha256Hex(); });
+  RETURN_IF_ERROR(Importer(table, layout, sha256, draft, report).Run(request));
+  revision.set_file_sha256(sha256.get());
   revision.set_summary(
       absl::StrCat("imported ", Counted(report.rows_read(), "row"), " of ", table.source(),
                    revision.undoes() == 0 ? "" : absl::StrCat(" in place of revision ", revision.undoes())));

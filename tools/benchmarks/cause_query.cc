@@ -1,5 +1,4 @@
-// FindRootCauses through gRPC against a recursive query in PostgreSQL. Both run on loopback TCP, one call at
-// a time.
+// FindRootCauses through gRPC against recursive queries in PostgreSQL. All run on loopback TCP, one call at a time.
 #include <pqxx/pqxx>
 
 #include "common/base/status.h"
@@ -7,101 +6,117 @@
 #include "tests/support/stack.h"
 #include "tools/benchmarks/benchmark.h"
 #include "tools/benchmarks/graph_files.h"
+#include "tundish/common/v1/access.pb.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 
 namespace tundish::bench {
 namespace {
 
-constexpr int kQueries = 1000;
+constexpr int kRounds = 10;
+constexpr int kQueriesARound = 200;
 
-// The peer's best case: numbered entities, a covering index, only causal facts, a prepared statement. It
-// gives the names of the steps upstream, and is not asked for ranks, sources or remedies.
-constexpr const char* kUpstream = R"sql(
-  WITH RECURSIVE upstream (cause, effect, hops) AS (
-    SELECT cause, effect, 1 FROM causes WHERE effect = (SELECT id FROM entities WHERE name = $1)
+// Both peers have numbered entities, a table for each role, covering indexes and a prepared statement.
+constexpr std::string_view kWalk = R"sql(
+  WITH RECURSIVE upstream (cause, effect, source_row, hops) AS (
+    SELECT other, entity, source_row, 1 FROM causes WHERE entity = (SELECT id FROM entities WHERE name = $1)
     UNION
-    SELECT c.cause, c.effect, u.hops + 1 FROM upstream u JOIN causes c ON c.effect = u.cause WHERE u.hops < 3)
-  SELECT (SELECT name FROM entities WHERE id = cause), cause, effect, hops FROM upstream)sql";
+    SELECT c.other, c.entity, c.source_row, u.hops + 1 FROM upstream u JOIN causes c ON c.entity = u.cause WHERE u.hops < 3))sql";
+
+// The least that could be called an answer: the steps upstream, by name.
+constexpr std::string_view kSteps = " SELECT (SELECT name FROM entities WHERE id = cause), cause, effect, hops FROM upstream";
+
+// What FindRootCauses is made from: the steps ranked by their sources, with those sources and each cause's remedies.
+constexpr std::string_view kEvidence = R"sql(
+  SELECT (SELECT name FROM entities WHERE id = cause), cause, effect, MIN(hops), ARRAY_AGG(source_row),
+         ARRAY(SELECT (SELECT name FROM entities WHERE id = r.other) || ' row ' || r.source_row FROM remedies r WHERE r.entity = cause)
+  FROM upstream GROUP BY cause, effect ORDER BY MIN(hops), COUNT(*) DESC)sql";
 
 // Returns the entities that have a cause.
 std::vector<std::string> Load(pqxx::nontransaction& sql, const std::vector<Triple>& triples) {
-  std::map<std::string, int> ids;
-  std::set<std::pair<int, int>> causes;
+  absl::flat_hash_map<std::string, int> ids;
+  const auto id = [&](const std::string& name) { return ids.try_emplace(name, ids.size()).first->second; };
+  std::vector<std::tuple<int, int, int>> causes;
+  std::vector<std::tuple<int, int, int>> remedies;
   std::set<std::string> effects;
-  for (const auto& [head, relation, tail] : triples) {
+  for (int row = 0; row < triples.size(); ++row) {
+    const auto& [head, relation, tail] = triples[row];
+    if (relation == "remedy") remedies.push_back({id(head), id(tail), row + 1});
     if (relation != "causes" && relation != "condition_for") continue;
-    ids.emplace(head, ids.size());
-    ids.emplace(tail, ids.size());
-    causes.emplace(ids[tail], ids[head]);
+    causes.push_back({id(tail), id(head), row + 1});
     effects.insert(tail);
   }
-  sql.exec(
-      "DROP TABLE IF EXISTS entities, causes; CREATE TABLE entities (id INT, name TEXT); CREATE TABLE causes "
-      "(effect INT, cause INT)");
-  const auto copy = [&](const char* table, const char* columns, const auto& rows) {
-    auto stream = pqxx::stream_to::raw_table(sql, table, columns);
-    for (const auto& [first, second] : rows) stream.write_values(first, second);
+  const auto copy = [&](const std::string& table, const std::string& types, const auto& rows) {
+    sql.exec(absl::StrCat("DROP TABLE IF EXISTS ", table, "; CREATE TABLE ", table, " (", types, ")"));
+    auto stream = pqxx::stream_to::raw_table(sql, table);
+    for (const auto& row : rows) std::apply([&](const auto&... cells) { stream.write_values(cells...); }, row);
     stream.complete();
   };
-  copy("entities", "name, id", ids);
-  copy("causes", "effect, cause", causes);
-  sql.exec(
-      "CREATE UNIQUE INDEX ON entities (id) INCLUDE (name); CREATE UNIQUE INDEX ON entities (name) INCLUDE "
-      "(id); "
-      "CREATE UNIQUE INDEX ON causes (effect, cause)");
+  copy("entities", "name TEXT, id INT", ids);
+  copy("causes", "entity INT, other INT, source_row INT", causes);
+  copy("remedies", "entity INT, other INT, source_row INT", remedies);
+  sql.exec("CREATE UNIQUE INDEX ON entities (id) INCLUDE (name); CREATE UNIQUE INDEX ON entities (name) INCLUDE (id); "
+           "CREATE INDEX ON causes (entity, other, source_row); CREATE INDEX ON remedies (entity, other, source_row)");
   sql.exec("VACUUM ANALYZE");
+  sql.exec("CHECKPOINT");
   return {effects.begin(), effects.end()};
 }
 
-absl::Status Compare(const test::Stack& stack, const test::Postgres& postgres, const std::string& graph,
-                     const GraphFile& file, std::optional<double> wanted_advantage) {
+absl::Status Compare(const test::Stack& stack, const test::Postgres& postgres, const std::string& graph, const GraphFile& file,
+                     std::optional<double> wanted_advantage) {
   RETURN_IF_ERROR(stack.Run({"graph", "import", graph, file.path}).status());
   ASSIGN_OR_RETURN(const client::Client service, stack.Connect("link_prediction"));
   pqxx::connection connection(postgres.url());
   pqxx::nontransaction sql(connection);
   const std::vector<std::string> effects = Load(sql, file.triples);
   sql.exec("SET jit = off; SET plan_cache_mode = force_generic_plan; SET random_page_cost = 1.1");
-  connection.prepare("upstream", kUpstream);
+  connection.prepare("steps", absl::StrCat(kWalk, kSteps));
+  connection.prepare("evidence", absl::StrCat(kWalk, kEvidence));
 
   std::mt19937 random(2);
-  std::vector<double> ours;
-  std::vector<double> theirs;
+  std::map<std::string, std::vector<double>> seconds;
   link_prediction::v1::FindRootCausesRequest request;
   request.set_graph(graph);
   request.set_max_hops(3);
   link_prediction::v1::FindRootCausesResponse response;
-  // The first half warms both up.
-  for (int query = 0; query < 2 * kQueries; ++query) {
-    request.set_defect(effects[random() % effects.size()]);
-    pqxx::result rows;
-    ASSIGN_OR_RETURN(ours.emplace_back(), Seconds([&] { return service.Call(request, response); }));
-    ASSIGN_OR_RETURN(theirs.emplace_back(), Seconds([&] {
-                       rows = sql.exec(pqxx::prepped{"upstream"}, pqxx::params{request.defect()});
-                       return absl::OkStatus();
-                     }));
-    absl::flat_hash_set<std::string_view> upstream;
-    for (const pqxx::row_ref row : rows) upstream.insert(row[0].view());
-    upstream.erase(request.defect());
-    if (upstream.size() != response.upstream_count())
-      return absl::InternalError("the two disagree on what is upstream of " + request.defect());
+  for (int round = -kRounds / 2; round < kRounds; ++round) {
+    // The earlier rounds were the warm-up.
+    if (round == 0) seconds.clear();
+    std::vector<std::pair<std::string, int>> upstream_counts;
+    for (int query = 0; query < kQueriesARound; ++query) {
+      request.set_defect(effects[random() % effects.size()]);
+      ASSIGN_OR_RETURN(seconds["tundish"].emplace_back(), Seconds([&] { return service.Call(request, response); }));
+      upstream_counts.emplace_back(request.defect(), response.upstream_count());
+    }
+    for (const char* peer : {"steps", "evidence"}) {
+      for (const auto& [defect, count] : upstream_counts) {
+        pqxx::result rows;
+        seconds[peer].push_back(*Seconds([&] {
+          rows = sql.exec(pqxx::prepped{peer}, pqxx::params{defect});
+          return absl::OkStatus();
+        }));
+        absl::flat_hash_set<std::string_view> upstream;
+        upstream.insert(defect);
+        for (const pqxx::row_ref row : rows) upstream.insert(row[0].view());
+        if (upstream.size() - 1 != count) return absl::InternalError(absl::StrCat("upstream of ", defect, ", Tundish finds ", count, " and ", peer, " ", upstream.size() - 1));
+      }
+    }
   }
-  const auto median_us = [](const std::vector<double>& seconds) {
-    return 1e6 * Median({seconds.begin() + kQueries, seconds.end()});
-  };
-  const auto mean_us = [](const std::vector<double>& seconds) {
-    return 1e6 * std::accumulate(seconds.begin() + kQueries, seconds.end(), 0.0) / kQueries;
-  };
-  Report({.what = "3-hop causes in " + file.title + ", median",
-          .unit = "us",
-          .tundish = median_us(ours),
-          .peer_name = "PostgreSQL",
-          .peer = median_us(theirs),
-          .wanted_advantage = wanted_advantage});
-  Report({.what = "the same, mean",
-          .unit = "us",
-          .tundish = mean_us(ours),
-          .peer_name = "PostgreSQL",
-          .peer = mean_us(theirs)});
+  const auto median_us = [&](const char* who) { return 1e6 * Median(seconds[who]); };
+  Report({.what = "3-hop causes in " + file.title, .unit = "us", .tundish = median_us("tundish"),
+          .peer_name = "PostgreSQL, with sources and remedies", .peer = median_us("evidence"), .wanted_advantage = wanted_advantage});
+  Report({.what = "the same", .unit = "us", .tundish = median_us("tundish"), .peer_name = "PostgreSQL, steps only", .peer = median_us("steps")});
+  return absl::OkStatus();
+}
+
+absl::Status EmptyCall() {
+  ASSIGN_OR_RETURN(const auto stack, test::Stack::Start({"--only", "graph"}));
+  ASSIGN_OR_RETURN(const client::Client service, stack->Connect("graph"));
+  common::v1::GetCallerResponse response;
+  std::vector<double> seconds(kRounds * kQueriesARound);
+  for (double& taken : seconds) {
+    ASSIGN_OR_RETURN(taken, Seconds([&] { return service.Call(common::v1::GetCallerRequest(), response); }));
+  }
+  Report({.what = "a call that only checks its token", .unit = "us", .tundish = 1e6 * Median(seconds)});
   return absl::OkStatus();
 }
 
@@ -117,7 +132,7 @@ absl::Status CauseQuery() {
   return absl::OkStatus();
 }
 
-const bool registered = Register("causes", CauseQuery);
+const bool registered = Register("causes", CauseQuery) && Register("call", EmptyCall);
 
 }  // namespace
 }  // namespace tundish::bench

@@ -1,7 +1,7 @@
 find_package(indicators CONFIG REQUIRED)
 
-# The work is done in the libraries, and CLI11 takes long to optimise.
-tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O0)
+# CLI11 takes long to optimise. Below -O1, the linker would give the libraries this code's slow copies of templates.
+tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O1)
 tundish_program(tundish
   SOURCES cause_commands.cc context.cc dataset_commands.cc demo.cc graph_read_commands.cc graph_write_commands.cc job_commands.cc
           link_commands.cc local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc

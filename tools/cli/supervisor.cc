@@ -14,6 +14,9 @@ namespace tundish::cli {
 namespace {
 
 constexpr absl::Duration kStopGrace = absl::Seconds(10);
+// Large graphs are read all over, which huge pages make cheaper. The C library reads this only as a program
+// starts.
+constexpr const char* kHugePages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
 constexpr uintmax_t kMaxLogBytes = 50 << 20;
 
 absl::Status AwaitFreePorts(const StackOptions& options, absl::Duration patience) {
@@ -116,7 +119,7 @@ absl::Status Supervisor::Launch(Member& member) {
   // In the environment, a password in the URL is hidden from other users.
   ASSIGN_OR_RETURN(Subprocess child,
                    Subprocess::Start({.arguments = CommandOf(member.process, stack_, options_.port),
-                                      .environment = {"TUNDISH_DATABASE=" + options_.database},
+                                      .environment = {"TUNDISH_DATABASE=" + options_.database, kHugePages},
                                       .output = log,
                                       .errors = log,
                                       .orphan_signal = SIGTERM,

@@ -19,11 +19,11 @@ void ExpectHolds(const Snapshot& graph, const Facts& expected) {
   for (uint32_t entity = 0; entity < graph.entity_ids(); ++entity) {
     for (const snapshot::Edge& edge : graph.Outgoing(entity)) {
       EXPECT_EQ(graph.FindFact(entity, edge.relation, edge.other), &edge);
-      for (const auto& source : edge.sources)
+      for (const auto& source : edge.sources())
         outgoing[{entity, edge.relation, edge.other}].push_back(source.revision);
     }
     for (const snapshot::Edge& edge : graph.Incoming(entity)) {
-      for (const auto& source : edge.sources)
+      for (const auto& source : edge.sources())
         incoming[{edge.other, edge.relation, entity}].push_back(source.revision);
     }
   }
