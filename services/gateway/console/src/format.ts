@@ -49,12 +49,14 @@ export const nameOf = (entity: EntityRef | undefined): string => entity?.label |
 export const sourceText = (source: Source): string =>
   source.file ? `${source.file} row\u00a0${source.row}` : `${source.author}, ${when(source.time)}`;
 
-/** "hits_at_10" as "Hits@10". */
+/** "hits_at_10" as "Hits@10". A name in several words may hold a column's, and stays as it is. */
 export const scoreName = (name: string): string =>
-  name
-    .replace("hits_at_", "Hits@")
-    .replaceAll("_", " ")
-    .replace(/\bmrr\b/, "MRR");
+  name.includes(" ")
+    ? name
+    : name
+        .replace("hits_at_", "Hits@")
+        .replaceAll("_", " ")
+        .replace(/\bmrr\b/, "MRR");
 
 const controls: Record<string, string> = {
   "--encoding": "“Encoding”",

@@ -9,6 +9,7 @@ import { FilePicker, usePickedFile } from "../../components/FilePicker";
 import { Failure, Loading, Notice } from "../../components/Notice";
 import { Panel } from "../../components/Panel";
 import { chance, count, counted, figure } from "../../format";
+import { columnOf, Flags } from "./Flags";
 import { columnIn, IdColumnField } from "./IdColumnField";
 import { ModelPage } from "./ModelPage";
 import { Verdict } from "./Verdict";
@@ -20,7 +21,7 @@ interface Coil {
   verdict: string;
   probability?: number;
   specification: string;
-  flags: string;
+  flags: string[];
   error: string;
   properties: { target: string; value?: number; lower?: number; upper?: number }[];
 }
@@ -41,7 +42,7 @@ function coilsIn(table: Table | undefined): Coil[] {
       verdict: text("verdict"),
       probability: number("probability"),
       specification: text("specification"),
-      flags: text("flags"),
+      flags: text("flags").split(" | ").filter(Boolean),
       error: text("error"),
       properties: [],
     };
@@ -113,11 +114,28 @@ function Batch({ model }: { model: string }): JSX.Element {
   );
 }
 
+/** The columns that are flagged most often, with their counts. */
+function commonestFlags(coils: Coil[]): string {
+  const counts = new Map<string, number>();
+  for (const column of coils.flatMap(({ flags }) => flags.map(columnOf)))
+    counts.set(column, (counts.get(column) ?? 0) + 1);
+  return [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 5)
+    .map(([column, times]) => `${column} (${count(times)})`)
+    .join(", ");
+}
+
 function Remarks({ coil: { error, flags, specification } }: { coil: Coil }): JSX.Element {
   return (
     <div class="small">
       {error && <div class="error-text">✕ {error}</div>}
-      {flags && <div class="attention-text">▲ {flags}</div>}
+      {flags.length > 0 && (
+        <div class="remark">
+          <span class="attention-text whole">▲ flagged</span>
+          <Flags flags={flags} />
+        </div>
+      )}
       <div class="muted">{specification}</div>
     </div>
   );
@@ -135,18 +153,18 @@ function Answers({
   const [onlyDoubtful, setOnlyDoubtful] = useState(false);
   const number = (test: (coil: Coil) => unknown): number => coils.filter(test).length;
   const judged = coils.some(({ verdict }) => verdict);
-  const flagged = number(({ flags }) => flags);
+  const flagged = number(({ flags }) => flags.length);
   const doubtful = coils.filter(
-    ({ verdict, flags, error }) => flags || error || (verdict && verdict !== "pass"),
+    ({ verdict, flags, error }) => flags.length > 0 || error || (verdict && verdict !== "pass"),
   );
-  const figures: [JSX.Element | string, number][] = [
+  const figures: [string, number][] = [
     ["Coils", coils.length],
-    ...(judged ? ["pass", "review", "block"] : []).map((verdict): [JSX.Element, number] => [
-      <Verdict verdict={verdict} />,
-      number((coil) => coil.verdict === verdict),
+    ...(judged ? ["Pass", "Review", "Block"] : []).map((name): [string, number] => [
+      name,
+      number(({ verdict }) => verdict === name.toLowerCase()),
     ]),
     ["Flagged", flagged],
-    ["Without an answer", number(({ error }) => error)],
+    ["No answer", number(({ error }) => error)],
   ];
   const when = (wanted: boolean, ...columns: Column<Coil>[]): Column<Coil>[] => (wanted ? columns : []);
   return (
@@ -165,7 +183,7 @@ function Answers({
       {flagged > 0 && (
         <Notice tone="attention">
           {counted(flagged, "coil is", "coils are")} outside the training data, where the interval cannot be
-          trusted.
+          trusted. Most often in: {commonestFlags(coils)}.
         </Notice>
       )}
       {doubtful.length > 0 && doubtful.length < coils.length && (

@@ -10,9 +10,9 @@ function valuesOf({ levels, minimum, maximum }: ColumnReport): string {
   return levels.slice(0, 3).join(", ") + (levels.length > 3 ? ` and ${count(levels.length - 3)} more` : "");
 }
 
-function useOf(column: ColumnReport): JSX.Element {
+function badgeOf(column: ColumnReport): JSX.Element | null {
   if (column.role === "COLUMN_ROLE_TARGET") return <span class="badge strong">predicted</span>;
-  if (column.needed) return <span>input</span>;
+  if (column.needed) return null;
   return <span class="badge">{isInput(column) ? "constant" : "not used"}</span>;
 }
 
@@ -37,13 +37,26 @@ export function Columns({ card: { columns }, stale, role, meaning }: Props): JSX
         rows={columns}
         marked={(column) => column.role === "COLUMN_ROLE_TARGET"}
         columns={[
-          { header: "Column", cell: ({ name }) => <strong>{name}</strong> },
-          { header: "Use", cell: useOf },
+          {
+            header: "Column",
+            cell: (column) => (
+              <>
+                <strong>{column.name}</strong> {badgeOf(column)}
+                <div class="muted small">{column.reason}</div>
+              </>
+            ),
+          },
           { header: "Role", cell: role ?? ((column) => columnRoles[column.role]) },
           { header: "Measures", cell: meaning ?? ((column) => column.meaning) },
-          { header: "Why", cell: ({ reason }) => <span class="muted">{reason}</span> },
-          { header: "Values", cell: valuesOf },
-          { header: "Missing", kind: "number", cell: ({ missing }) => (missing ? count(missing) : "") },
+          {
+            header: "Values",
+            cell: (column) => (
+              <>
+                {valuesOf(column)}
+                {column.missing > 0 && <div class="muted small">{count(column.missing)} missing</div>}
+              </>
+            ),
+          },
         ]}
       />
     </Panel>

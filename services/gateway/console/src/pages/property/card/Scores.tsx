@@ -11,10 +11,10 @@ function estimated(estimate: Estimate | undefined, text: (value: number) => stri
   if (!estimate) return "–";
   return (
     <>
-      <strong>{text(estimate.value)}</strong>{" "}
-      <span class="muted small interval">
+      <strong>{text(estimate.value)}</strong>
+      <div class="muted small">
         {text(estimate.lower)} to {text(estimate.upper)}
-      </span>
+      </div>
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { CoilPrediction, Limit, PropertyPrediction } from "../../../api/mes
 import { Notice } from "../../../components/Notice";
 import { chance, figure } from "../../../format";
 import { linkTo } from "../../../shell/route";
+import { Flags } from "../Flags";
 import type { Live } from "../ModelPage";
 import { Verdict } from "../Verdict";
 import { limitText, span } from "../words";
@@ -39,14 +40,7 @@ export function Answer({ live, answer }: { live: Live; answer: CoilPrediction })
       {flags.length > 0 && (
         <Notice tone="attention">
           <strong>Outside the training data, so the interval cannot be trusted.</strong>
-          <ul class="flags" aria-label="Flags">
-            {flags.map(({ column, message }) => (
-              <li>
-                {column && `${column}: `}
-                {message}
-              </li>
-            ))}
-          </ul>
+          <Flags flags={flags.map(({ column, message }) => `${column || "Inputs"}: ${message}`)} />
         </Notice>
       )}
     </>

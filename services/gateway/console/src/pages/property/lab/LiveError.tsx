@@ -149,7 +149,8 @@ function Drift({ report: { drift, answers } }: { report: LiveReport }): JSX.Elem
             ]}
           />
           <p class="muted small">
-            The population stability index. Above {shift} is usually taken as a shift.
+            The population stability index. Above {shift} is usually taken as a shift. Over a few dozen heats,
+            chemistry can get there by chance.
           </p>
         </>
       )}
