@@ -75,7 +75,7 @@ export function Scores({
           </p>
         </section>
       </div>
-      <section>
+      <section class="subsets">
         <h3>By cluster and grade, with 95 % confidence intervals</h3>
         <DataTable
           label="Scores by cluster and grade"
