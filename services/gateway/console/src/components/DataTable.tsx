@@ -91,3 +91,17 @@ export function Details({ items }: { items: [string, ComponentChildren][] }): JS
     </dl>
   );
 }
+
+/** Counts, each in a box with its name. */
+export function Figures({ items }: { items: [string, number][] }): JSX.Element {
+  return (
+    <dl class="figures">
+      {items.map(([name, value]) => (
+        <div>
+          <dt>{name}</dt>
+          <dd>{count(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { ImportReport, RelationRole } from "../../api/messages";
-import { DataTable, SkippedRows } from "../../components/DataTable";
+import { DataTable, Figures, SkippedRows } from "../../components/DataTable";
 import { Notice } from "../../components/Notice";
 import { RelationTable } from "../../components/RelationTable";
-import { count, withControls } from "../../format";
+import { withControls } from "../../format";
 import { linkTo } from "../../shell/route";
 
 interface Props {
@@ -46,14 +46,7 @@ export function Report({ graph, report, dry, onRole }: Props): JSX.Element {
       {report.notes.map((note) => (
         <Notice tone="attention">{withControls(note)}</Notice>
       ))}
-      <dl class="figures">
-        {figures.map(([name, value]) => (
-          <div>
-            <dt>{name}</dt>
-            <dd>{count(value)}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures items={figures} />
       <SkippedRows rows={report.skippedRows} total={report.skippedRowCount} />
       {report.sample.length > 0 && (
         <div class="halves">

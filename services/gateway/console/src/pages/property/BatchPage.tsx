@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { useAction } from "../../api/hooks";
 import type { Table } from "../../api/messages";
 import { properties } from "../../api/services";
-import { type Column, DataTable } from "../../components/DataTable";
+import { type Column, DataTable, Figures } from "../../components/DataTable";
 import { CheckField, Form } from "../../components/Fields";
 import { FilePicker, usePickedFile } from "../../components/FilePicker";
 import { Failure, Loading, Notice } from "../../components/Notice";
@@ -172,14 +172,7 @@ function Answers({
       title="Answers"
       note={`Version ${version}, with 90 % intervals. ${logged ? "Logged by id, to be joined with lab results." : "Not logged."}`}
     >
-      <dl class="figures">
-        {figures.map(([name, value]) => (
-          <div>
-            <dt>{name}</dt>
-            <dd>{count(value)}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures items={figures} />
       {flagged > 0 && (
         <Notice tone="attention">
           {counted(flagged, "coil is", "coils are")} outside the training data, where the interval cannot be
