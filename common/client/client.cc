@@ -22,6 +22,16 @@ namespace {
 using grpc::internal::RpcMethod;
 using Message = google::protobuf::Message;
 
+// By default gRPC reads sockets on a pool of its own and hands each call from thread to thread, which takes
+// more of a short call's time than all its work. This has the threads that wait for calls and answers read
+// them. gRPC takes such settings only from the environment, so they are made before main, unless the user has
+// made others.
+[[maybe_unused]] const bool polls_on_calling_threads =
+    setenv("GRPC_EXPERIMENTS",
+           "-event_engine_client,-event_engine_listener,-event_engine_for_all_other_endpoints", 0) == 0 &&
+    // How soon a channel without calls notices that its service is back.
+    setenv("GRPC_CLIENT_CHANNEL_BACKUP_POLL_INTERVAL_MS", "100", 0) == 0;
+
 absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }

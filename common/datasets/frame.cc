@@ -55,6 +55,26 @@ Series ReadSeries(const Table& table, int column, const std::vector<int>& rows, 
   return series;
 }
 
+// The column without its unit, if its filled cells are all like "2.5 mm".
+std::optional<Column> WithoutUnit(const Table& table, int column, const std::vector<int>& rows) {
+  Column bare;
+  std::string_view unit;
+  for (const int row : rows) {
+    std::string_view cell = table.Cell(row, column);
+    if (!MeansMissing(cell)) {
+      const size_t end = cell.find_first_not_of("0123456789.,+- ");
+      if (end == 0 || end == std::string_view::npos) return std::nullopt;
+      // Grades and codes end in single letters too.
+      if (unit.empty() && (cell[end - 1] == ' ' || cell.size() > end + 1) && IsUnit(cell.substr(end)))
+        unit = cell.substr(end);
+      if (cell.substr(end) != unit) return std::nullopt;
+      cell = cell.substr(0, end);
+    }
+    bare.AddText(cell);
+  }
+  return unit.empty() ? std::nullopt : std::optional(std::move(bare));
+}
+
 void GiveTexts(Series& series) {
   if (!series.texts.empty()) return;
   std::vector<std::string> texts;
@@ -101,7 +121,12 @@ absl::StatusOr<Frame> Frame::Read(const Table& table, InPercent in_percent) {
     if (++seen[name] > 1)
       return InvalidArgument(table.source(), ": two columns are called ", Quoted(name),
                              "; give each its own name");
-    frame.columns_.push_back(ReadSeries(table, c, rows, std::move(name), in_percent));
+    Series& series = frame.columns_.emplace_back(ReadSeries(table, c, rows, name, in_percent));
+    if (std::optional<Column> bare = series.IsNumeric() ? std::nullopt : WithoutUnit(table, c, rows)) {
+      ASSIGN_OR_RETURN(const Table numbers,
+                       Table::Make(frame.source(), {*std::move(bare)}, frame.source_rows_));
+      series = ReadSeries(numbers, 0, frame.AllRows(), name, in_percent);
+    }
   }
   return frame;
 }

@@ -37,7 +37,8 @@ using InPercent = absl::FunctionRef<bool(std::string_view column)>;
 
 class Frame {
  public:
-  // The rows below the header. A column without a name becomes "column N". "<0.001" counts as half its limit.
+  // The rows below the header. A column without a name becomes "column N". "<0.001" counts as half its limit,
+  // and a unit that all cells of a column end in is dropped.
   static absl::StatusOr<Frame> Read(const Table& table, InPercent in_percent);
   static absl::StatusOr<Frame> Read(const google::protobuf::RepeatedPtrField<common::v1::Record>& records,
                                     InPercent in_percent, std::string source = "");

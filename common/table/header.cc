@@ -1,5 +1,7 @@
 #include "common/table/header.h"
 
+#include <absl/strings/match.h>
+
 #include <algorithm>
 
 #include "common/base/status.h"
@@ -14,17 +16,24 @@ bool IsBracketed(std::string_view cell) {
   return (cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')'));
 }
 
-// Units in brackets, with dashes or nothing for the columns that have none.
+// Usual units or any in brackets, with dashes or nothing for the columns that have none.
 bool IsUnitsRow(const Table& table, int row) {
-  bool any = false;
+  int filled = 0;
+  bool any_bracketed = false;
   for (int c = 0; c < table.width(); ++c) {
     const std::string_view cell = table.Cell(row, c);
     // A header cell that is merged over both rows comes twice.
     if (cell.empty() || cell == table.Cell(row - 1, c)) continue;
-    if (cell != "-" && !IsBracketed(cell)) return false;
-    any = true;
+    if (cell != "-" && !IsBracketed(cell) && !IsUnit(cell)) return false;
+    ++filled;
+    any_bracketed = any_bracketed || IsBracketed(cell);
   }
-  return any;
+  // "C" and "N" may be names, unless they stand above numbers.
+  const auto has_number = [&](int c) { return table.Cell(row + 1, c).find_first_of("0123456789") <= 1; };
+  int numbers_below = 0;
+  for (int c = 0; row + 1 < table.rows() && c < table.width(); ++c)
+    numbers_below += IsUnit(table.Cell(row, c)) && has_number(c) ? 1 : 0;
+  return filled > 0 && (any_bracketed || numbers_below > 0);
 }
 
 Header HeaderAt(const Table& table, int row) {
@@ -54,6 +63,15 @@ absl::StatusOr<int> Header::Require(std::string_view name) const {
   if (matches > 1)
     return InvalidArgument(matches, " columns are called ", Quoted(name), "; give each its own name");
   return InvalidArgument("no column ", Quoted(name), "; there are: ", ListChoices(names));
+}
+
+bool IsUnit(std::string_view text) {
+  constexpr std::string_view kUnits =
+      " % wt% mass% ppm μm mm cm m mm2 s sec min h g kg t N kN MPa GPa N/mm2 ksi bar kPa J HV HB HRC °C °F K "
+      "C degC °C/s K/s m/s "
+      "m/min km/h rpm Hz V kW kWh l ml l/min m3/h мм МПа °С ";
+  return !text.empty() && !absl::StrContains(text, ' ') &&
+         absl::StrContains(kUnits, absl::StrCat(" ", Plain(text), " "));
 }
 
 int FirstRowBelowTitle(const Table& table) {

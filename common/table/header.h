@@ -27,6 +27,9 @@ struct Header {
   absl::StatusOr<int> Require(std::string_view name) const;
 };
 
+// "mm", "°C", "MPa" and the like.
+bool IsUnit(std::string_view text);
+
 // The first row below any title. A title fills one cell, or less than half as many as the rows below it.
 int FirstRowBelowTitle(const Table& table);
 

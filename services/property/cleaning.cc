@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/base/text.h"
 #include "services/property/column_roles.h"
 #include "services/property/heats.h"
 
@@ -26,13 +27,17 @@ class Cleaner {
       if (IsInput(role)) inputs_.push_back(c);
       if (IsInput(role) && !HoldsWords(role)) CleanInput(c);
     }
+    const std::vector<int> totals = RowsWhere([&](int row) { return IsTotal(row); });
+    Report("rows of totals or averages were left out", -1, totals);
     std::vector<int> everything = inputs_;
     for (const auto& [c, values] : cleaned_.targets) everything.push_back(c);
     const std::vector<int> twins = FirstTwins(frame_, everything);
     const std::vector<int> repeats = RowsWhere([&](int row) { return twins[row] != row && HasResult(row); });
     Report("rows that repeat an earlier one in every input and result were left out", -1, repeats);
     for (auto& [c, values] : cleaned_.targets) {
-      for (const int row : repeats) values[row] = NAN;
+      for (const auto* rows : {&repeats, &totals}) {
+        for (const int row : *rows) values[row] = NAN;
+      }
     }
     SettleConflicts();
     cleaned_.rows = RowsWhere([&](int row) { return HasResult(row); });
@@ -47,6 +52,20 @@ class Cleaner {
       if (test(row)) rows.push_back(row);
     }
     return rows;
+  }
+
+  bool IsTotal(int row) const {
+    const auto columns = std::span(frame_.columns()).first(std::min<size_t>(frame_.columns().size(), 3));
+    const auto first = std::ranges::find_if(columns, [&](const Series& series) {
+      return series.IsWord(row) || !std::isnan(series.numbers[row]);
+    });
+    if (first == columns.end() || !first->IsWord(row) || first->texts[row].size() > 20 ||
+        absl::ascii_isdigit(first->texts[row].back()))
+      return false;
+    return absl::StrContains(
+        " total totals grandtotal subtotal sum average mean avg summe gesamt mittelwert итого всего среднее "
+        "合计 总计 平均 平均值 ",
+        absl::StrCat(" ", Squeezed(first->texts[row]), " "));
   }
 
   bool HasResult(int row) const {

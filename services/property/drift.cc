@@ -46,4 +46,8 @@ double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int i
   return index;
 }
 
+// The index is about chi-squared with 9 degrees of freedom times (1/then + 1/now); 21.7 is its 99th
+// percentile.
+double IndexByChance(int then, int now) { return 21.7 * (1.0 / std::max(then, 1) + 1.0 / std::max(now, 1)); }
+
 }  // namespace tundish::property

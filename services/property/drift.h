@@ -12,4 +12,7 @@ stored::InputProfile ProfileOf(const Matrix& x, int input);
 // The population stability index: the sum over bins of (now - then) ln(now / then).
 double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int input);
 
+// What two samples of these sizes from one mill seldom exceed.
+double IndexByChance(int then, int now);
+
 }  // namespace tundish::property

@@ -1,9 +1,12 @@
 #include "services/property/monitor.h"
 
+#include <set>
+
 #include "common/base/log.h"
 #include "common/base/status.h"
 #include "services/property/column_names.h"
 #include "services/property/drift.h"
+#include "services/property/heats.h"
 #include "services/property/property_model.h"
 #include "services/property/training_job.h"
 
@@ -45,10 +48,19 @@ absl::Status AddDrift(const PropertyModel& model, datasets::AnswerLog::Answers a
   const absl::StatusOr<Matrix> x = model.encoder.EncodeRows(frame, frame.AllRows());
   // The answers are all from a version with other inputs.
   if (!x.ok()) return absl::OkStatus();
+  // The coils of a heat are alike, so chance goes by the number of heats.
+  std::vector<v1::ColumnReport> columns(frame.columns().size());
+  for (size_t c = 0; c < columns.size(); ++c) {
+    const auto known =
+        std::ranges::find(model.card.columns(), frame.columns()[c].name, &v1::ColumnReport::name);
+    if (known != model.card.columns().end()) columns[c] = *known;
+  }
+  const std::vector<int> heats = FindHeats(frame, columns).of_row;
+  const double by_chance = IndexByChance(model.card.groups(), std::set(heats.begin(), heats.end()).size());
   for (size_t input = 0; input < model.profiles.size(); ++input) {
     v1::Drift& drift = *report.add_drift();
     drift.set_input(model.encoder.inputs()[input].name);
-    drift.set_index(StabilityIndex(model.profiles[input], *x, input));
+    drift.set_index(std::max(0.0, StabilityIndex(model.profiles[input], *x, input) - by_chance));
   }
   std::ranges::stable_sort(*report.mutable_drift(), std::greater(), &v1::Drift::index);
   return absl::OkStatus();

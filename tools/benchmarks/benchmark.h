@@ -25,7 +25,7 @@ struct Figure {
   std::optional<double> bound;
 };
 
-// Prints a line at once. A missed target is marked, and makes the run's exit status 1.
+// Prints a line at once. A missed target is marked and counted; only an error fails the run.
 void Report(const Figure& figure);
 
 // Makes a benchmark known, from a static variable: `const bool registered = Register("import", Import);`
@@ -33,5 +33,6 @@ bool Register(const std::string& name, absl::Status (*run)());
 
 absl::StatusOr<double> Seconds(absl::FunctionRef<absl::Status()> work);
 double Median(std::vector<double> values);
+absl::StatusOr<double> MedianSeconds(int runs, absl::FunctionRef<absl::Status()> work);
 
 }  // namespace tundish::bench

@@ -1,4 +1,5 @@
-// FindRootCauses through gRPC against recursive queries in PostgreSQL. All run on loopback TCP, one call at a time.
+// FindRootCauses through gRPC against recursive queries in PostgreSQL. All run on loopback TCP, one call at a
+// time.
 #include <pqxx/pqxx>
 
 #include "common/base/status.h"
@@ -23,9 +24,11 @@ constexpr std::string_view kWalk = R"sql(
     SELECT c.other, c.entity, c.source_row, u.hops + 1 FROM upstream u JOIN causes c ON c.entity = u.cause WHERE u.hops < 3))sql";
 
 // The least that could be called an answer: the steps upstream, by name.
-constexpr std::string_view kSteps = " SELECT (SELECT name FROM entities WHERE id = cause), cause, effect, hops FROM upstream";
+constexpr std::string_view kSteps =
+    " SELECT (SELECT name FROM entities WHERE id = cause), cause, effect, hops FROM upstream";
 
-// What FindRootCauses is made from: the steps ranked by their sources, with those sources and each cause's remedies.
+// What FindRootCauses is made from: the steps ranked by their sources, with those sources and each cause's
+// remedies.
 constexpr std::string_view kEvidence = R"sql(
   SELECT (SELECT name FROM entities WHERE id = cause), cause, effect, MIN(hops), ARRAY_AGG(source_row),
          ARRAY(SELECT (SELECT name FROM entities WHERE id = r.other) || ' row ' || r.source_row FROM remedies r WHERE r.entity = cause)
@@ -48,21 +51,25 @@ std::vector<std::string> Load(pqxx::nontransaction& sql, const std::vector<Tripl
   const auto copy = [&](const std::string& table, const std::string& types, const auto& rows) {
     sql.exec(absl::StrCat("DROP TABLE IF EXISTS ", table, "; CREATE TABLE ", table, " (", types, ")"));
     auto stream = pqxx::stream_to::raw_table(sql, table);
-    for (const auto& row : rows) std::apply([&](const auto&... cells) { stream.write_values(cells...); }, row);
+    for (const auto& row : rows)
+      std::apply([&](const auto&... cells) { stream.write_values(cells...); }, row);
     stream.complete();
   };
   copy("entities", "name TEXT, id INT", ids);
   copy("causes", "entity INT, other INT, source_row INT", causes);
   copy("remedies", "entity INT, other INT, source_row INT", remedies);
-  sql.exec("CREATE UNIQUE INDEX ON entities (id) INCLUDE (name); CREATE UNIQUE INDEX ON entities (name) INCLUDE (id); "
-           "CREATE INDEX ON causes (entity, other, source_row); CREATE INDEX ON remedies (entity, other, source_row)");
+  sql.exec(
+      "CREATE UNIQUE INDEX ON entities (id) INCLUDE (name); CREATE UNIQUE INDEX ON entities (name) INCLUDE "
+      "(id); "
+      "CREATE INDEX ON causes (entity, other, source_row); CREATE INDEX ON remedies (entity, other, "
+      "source_row)");
   sql.exec("VACUUM ANALYZE");
   sql.exec("CHECKPOINT");
   return {effects.begin(), effects.end()};
 }
 
-absl::Status Compare(const test::Stack& stack, const test::Postgres& postgres, const std::string& graph, const GraphFile& file,
-                     std::optional<double> wanted_advantage) {
+absl::Status Compare(const test::Stack& stack, const test::Postgres& postgres, const std::string& graph,
+                     const GraphFile& file, std::optional<double> wanted_advantage) {
   RETURN_IF_ERROR(stack.Run({"graph", "import", graph, file.path}).status());
   ASSIGN_OR_RETURN(const client::Client service, stack.Connect("link_prediction"));
   pqxx::connection connection(postgres.url());
@@ -84,7 +91,8 @@ absl::Status Compare(const test::Stack& stack, const test::Postgres& postgres, c
     std::vector<std::pair<std::string, int>> upstream_counts;
     for (int query = 0; query < kQueriesARound; ++query) {
       request.set_defect(effects[random() % effects.size()]);
-      ASSIGN_OR_RETURN(seconds["tundish"].emplace_back(), Seconds([&] { return service.Call(request, response); }));
+      ASSIGN_OR_RETURN(seconds["tundish"].emplace_back(),
+                       Seconds([&] { return service.Call(request, response); }));
       upstream_counts.emplace_back(request.defect(), response.upstream_count());
     }
     for (const char* peer : {"steps", "evidence"}) {
@@ -97,14 +105,24 @@ absl::Status Compare(const test::Stack& stack, const test::Postgres& postgres, c
         absl::flat_hash_set<std::string_view> upstream;
         upstream.insert(defect);
         for (const pqxx::row_ref row : rows) upstream.insert(row[0].view());
-        if (upstream.size() - 1 != count) return absl::InternalError(absl::StrCat("upstream of ", defect, ", Tundish finds ", count, " and ", peer, " ", upstream.size() - 1));
+        if (upstream.size() - 1 != count)
+          return absl::InternalError(absl::StrCat("upstream of ", defect, ", Tundish finds ", count, " and ",
+                                                  peer, " ", upstream.size() - 1));
       }
     }
   }
   const auto median_us = [&](const char* who) { return 1e6 * Median(seconds[who]); };
-  Report({.what = "3-hop causes in " + file.title, .unit = "us", .tundish = median_us("tundish"),
-          .peer_name = "PostgreSQL, with sources and remedies", .peer = median_us("evidence"), .wanted_advantage = wanted_advantage});
-  Report({.what = "the same", .unit = "us", .tundish = median_us("tundish"), .peer_name = "PostgreSQL, steps only", .peer = median_us("steps")});
+  Report({.what = "3-hop causes in " + file.title,
+          .unit = "us",
+          .tundish = median_us("tundish"),
+          .peer_name = "PostgreSQL, with sources and remedies",
+          .peer = median_us("evidence"),
+          .wanted_advantage = wanted_advantage});
+  Report({.what = "the same",
+          .unit = "us",
+          .tundish = median_us("tundish"),
+          .peer_name = "PostgreSQL, steps only",
+          .peer = median_us("steps")});
   return absl::OkStatus();
 }
 
@@ -112,11 +130,10 @@ absl::Status EmptyCall() {
   ASSIGN_OR_RETURN(const auto stack, test::Stack::Start({"--only", "graph"}));
   ASSIGN_OR_RETURN(const client::Client service, stack->Connect("graph"));
   common::v1::GetCallerResponse response;
-  std::vector<double> seconds(kRounds * kQueriesARound);
-  for (double& taken : seconds) {
-    ASSIGN_OR_RETURN(taken, Seconds([&] { return service.Call(common::v1::GetCallerRequest(), response); }));
-  }
-  Report({.what = "a call that only checks its token", .unit = "us", .tundish = 1e6 * Median(seconds)});
+  ASSIGN_OR_RETURN(const double seconds, MedianSeconds(2000, [&] {
+                     return service.Call(common::v1::GetCallerRequest(), response);
+                   }));
+  Report({.what = "a call that only checks its token", .unit = "us", .tundish = 1e6 * seconds});
   return absl::OkStatus();
 }
 

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
   app.add_flag("--specifications", specifications, "Print the grades' limits instead");
   CLI11_PARSE(app, argc, argv);
 
-  const auto table = specifications ? tundish::simulator::StripSpecifications() : tundish::simulator::SimulateStrip(coils, seed);
+  const auto table = specifications ? tundish::simulator::StripSpecifications()
+                                    : tundish::simulator::SimulateStrip(coils, seed);
   if (!table.ok()) std::cerr << table.status().message() << '\n';
   return table.ok() && std::cout << tundish::ToCsv(*table) << std::flush ? 0 : 1;
 }

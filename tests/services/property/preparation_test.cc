@@ -129,6 +129,16 @@ TEST(Preparation, KeepsARowWithOneBadInputAndReportsWhatItDropped) {
   }
 }
 
+TEST(Preparation, IsNotChangedByUnitsOrARowOfTotals) {
+  Rows rows = Coils();
+  for (size_t row = 1; row < rows.size(); ++row) rows[row][6] += " °C";
+  rows.insert(rows.begin() + 1, {"", "", "-", "%", "%", "%", "", "MPa", "N/mm²"});
+  rows.push_back({"", "Total:", "", "7.7", "69", "0", "", "19500", "28000"});
+  const Prepared prepared = Prepare(rows);
+  EXPECT_EQ(prepared.set.x, Prepare(Coils()).set.x);
+  EXPECT_THAT(CleaningOf(prepared), HasSubstr("totals or averages were left out: test.csv row 63"));
+}
+
 TEST(Preparation, RefusesWhatCannotBeLearntFrom) {
   Rows few = Coils();
   few.resize(20);

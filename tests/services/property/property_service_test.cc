@@ -116,6 +116,10 @@ TEST_P(Property, AnswersEachCoilWithAVerdictItsReasonsAndItsOwnError) {
     EXPECT_NEAR(property.value(), std::stod(Cell(coils, 1, property.target())), 50);
   }
 
+  const auto second = Must(Predict(coils, "only_row: 2")).predictions();
+  ASSERT_EQ(second.size(), 1);
+  EXPECT_EQ(second[0].inputs().numbers().at("thickness_mm"), std::stod(thickness));
+
   // The same coil as an MES sends it.
   auto design = Proto<v1::DesignCoilRequest>(
       "model: 'm' probability: 0.5 adjustable { input: 'Mn' } adjustable { input: 'coiling_temp_c' }");
@@ -163,6 +167,8 @@ TEST_P(Property, JoinsLabResultsByIdAndLetsThemBeCorrectedAndWithdrawn) {
   EXPECT_NEAR(live.errors(0).bias(), 3, 1e-4);
   EXPECT_EQ(live.errors(0).coverage(), 1);
   EXPECT_EQ(live.drift(0).input(), "water_temp_c");
+  EXPECT_GT(live.drift(0).index(), 0.25);
+  EXPECT_LT(live.drift(1).index(), 0.25) << live.drift(1).input();
   Must(Ask<shared::WithdrawOutcomesRequest, shared::WithdrawOutcomesResponse>(
       server_->Connect(), "model: 'm' ids: '" + id + "'"));
   EXPECT_EQ(Live().errors(0).outcomes(), 0);
