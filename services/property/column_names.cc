@@ -56,6 +56,7 @@ constexpr std::string_view kGrades =
     "стали";
 
 // A meaning, then whole names, then after the bar what a name need only contain.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long entries span two literals.
 constexpr std::string_view kResults[] = {
     "yield ratio,YR,YS TS,YS UTS|yield ratio,屈强比,Streckgrenzenverhältnis",
     "yield strength,YS,YP,Re,ReH,ReL,Rp,Rp02,Rt05,σт,σs,σ02|yield,proof stress,proof "
@@ -68,6 +69,7 @@ constexpr std::string_view kResults[] = {
     "impact energy,KV,KV2,KCV,KCU,CVN,AKV|impact,charpy,toughness,冲击,Kerbschlag,ударная вязкость",
     "fatigue strength|fatigue,疲劳,Dauerfestigkeit,усталост",
     "forming value,r value,n value,r90,n90|r值,n值"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 // A mill's own elongation is a setting.
 constexpr std::string_view kMillWords[] = {"skin", "spm",  "tempermill", "level",
                                            "平整", "光整", "拉矫",       "dressier"};

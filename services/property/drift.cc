@@ -33,21 +33,18 @@ stored::InputProfile ProfileOf(const Matrix& x, int input) {
   return profile;
 }
 
-double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int input) {
-  // An empty bin would make it infinite.
-  constexpr double kLeastShare = 0.001;
+double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int input, Sizes sizes) {
   const std::vector<double> shares = Shares(then.edges(), now, input);
+  // Half an observation in each bin, counted as the smaller sample's, keeps an empty one from making it
+  // infinite.
+  const double prior = 0.5 / std::min(sizes.then, sizes.now);
   double index = 0;
   for (int bin = 0; bin < std::min<int>(shares.size(), then.shares_size()); ++bin) {
-    const double before = std::max<double>(then.shares(bin), kLeastShare);
-    const double after = std::max(shares[bin], kLeastShare);
-    index += (after - before) * std::log(after / before);
+    index += (shares[bin] - then.shares(bin)) * std::log((shares[bin] + prior) / (then.shares(bin) + prior));
   }
-  return index;
+  // By chance it is about chi-squared with 9 degrees of freedom times (1/then + 1/now); 21.7 is its 99th
+  // percentile.
+  return std::max(0.0, index - 21.7 * (1.0 / sizes.then + 1.0 / sizes.now));
 }
-
-// The index is about chi-squared with 9 degrees of freedom times (1/then + 1/now); 21.7 is its 99th
-// percentile.
-double IndexByChance(int then, int now) { return 21.7 * (1.0 / std::max(then, 1) + 1.0 / std::max(now, 1)); }
 
 }  // namespace tundish::property

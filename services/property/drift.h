@@ -9,10 +9,14 @@ namespace tundish::property {
 // Ten bins of about equal share, or a category's commonest words.
 stored::InputProfile ProfileOf(const Matrix& x, int input);
 
-// The population stability index: the sum over bins of (now - then) ln(now / then).
-double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int input);
+// How many independent observations two samples hold.
+struct Sizes {
+  int then;
+  int now;
+};
 
-// What two samples of these sizes from one mill seldom exceed.
-double IndexByChance(int then, int now);
+// The population stability index, which is the sum over bins of (now - then) ln(now / then), less what two
+// samples of these sizes from one mill seldom exceed.
+double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int input, Sizes sizes);
 
 }  // namespace tundish::property

@@ -56,11 +56,11 @@ absl::Status AddDrift(const PropertyModel& model, datasets::AnswerLog::Answers a
     if (known != model.card.columns().end()) columns[c] = *known;
   }
   const std::vector<int> heats = FindHeats(frame, columns).of_row;
-  const double by_chance = IndexByChance(model.card.groups(), std::set(heats.begin(), heats.end()).size());
+  const Sizes sizes = {model.card.groups(), static_cast<int>(std::set(heats.begin(), heats.end()).size())};
   for (size_t input = 0; input < model.profiles.size(); ++input) {
     v1::Drift& drift = *report.add_drift();
     drift.set_input(model.encoder.inputs()[input].name);
-    drift.set_index(std::max(0.0, StabilityIndex(model.profiles[input], *x, input) - by_chance));
+    drift.set_index(StabilityIndex(model.profiles[input], *x, input, sizes));
   }
   std::ranges::stable_sort(*report.mutable_drift(), std::greater(), &v1::Drift::index);
   return absl::OkStatus();

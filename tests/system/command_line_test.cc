@@ -46,6 +46,51 @@ TEST_F(CommandLine, GoesFromASheetToRootCauses) {
   EXPECT_THAT(Refusal({"causes", "g", "worn"}), HasSubstr("\"worn roll\""));
 }
 
+TEST_F(CommandLine, TrainsOnAMillsWorkbookAsItIsAndFlagsAnotherGrade) {
+  NEED_DATA("property/raw");
+  Start({"--only", "property"});
+  const std::filesystem::path raw = DataPath("property/raw");
+  const std::string card = Run({"property", "train", "m", raw / "plate_c.xlsx", "--target", "实验屈服值"});
+  EXPECT_THAT(card, testing::ContainsRegex("left out +column 1 [^\n]*实验抗拉值[^\n]*实验伸长率"));
+  for (const char* file : {"plate_test.xlsx", "plate_test.csv"}) {
+    const std::vector<std::string> lines = absl::StrSplit(
+        Run({"property", "predict", "m", raw / file, "--format", "csv"}), '\n', absl::SkipEmpty());
+    ASSERT_EQ(lines.size(), 279);
+    EXPECT_THAT(std::span(lines).subspan(1),
+                testing::Each(testing::ContainsRegex(
+                    "^[0-9]+,,实验屈服值,[23][0-9][0-9].*Q235B.* is not in the training data")));
+  }
+  EXPECT_THAT(Refusal({"property", "predict", "m", File("few.csv", "C,Mn\n0.1,1\n")}),
+              HasSubstr("\"终轧温度\""));
+}
+
+TEST_F(CommandLine, JudgesExplainsAndDesignsCoilsAndTakesTheirResults) {
+  Start({"--only", "property"});
+  const auto simulated = [&](const std::string& name, std::vector<std::string> flags) {
+    flags.insert(flags.begin(), "tundish-simulator");
+    return File(name, Must(RunProgram(flags)).output);
+  };
+  const std::string coils = simulated("coils.csv", {"--coils", "150"});
+  Run({"property", "train", "m", coils, "--target", "yield_mpa", "tensile_mpa", "elongation_pct", "--method",
+       "gcn"});
+  const std::string limits =
+      Run({"property", "specs", "m", simulated("specs.csv", {"--specifications"}), "--format", "csv"});
+  EXPECT_EQ(Run({"property", "specs", "m", File("again.csv", limits), "--format", "csv"}), limits);
+  EXPECT_THAT(Run({"property", "predict", "m", coils, "--id", "coil_id"}),
+              testing::ContainsRegex("pass .*version 2"));
+  EXPECT_THAT(Run({"property", "explain", "m", coils, "--row", "2"}), HasSubstr("Similar: S0-C0000002"));
+  EXPECT_THAT(Refusal({"property", "design", "m", coils, "--adjust", "Mn=0.5:", "--limit", "yield=1500:"}),
+              HasSubstr("cannot be reached"));
+  EXPECT_THAT(Run({"property", "metallurgy", File("steel.csv", "Carbon;Mn;Si\n0,16;0,5;0,13\n")}),
+              HasSubstr("801.7"));
+  EXPECT_THAT(Run({"datasets", "outcomes", "m", coils, "--id", "coil_id"}),
+              HasSubstr("Recorded 150 outcomes; 0 "));
+  Run({"datasets", "withdraw", "m", "S0-C0000002"});
+  EXPECT_THAT(Run({"property", "live", "m", "--format", "csv"}), HasSubstr("\nyield_mpa,149,"));
+  EXPECT_THAT(Run({"datasets", "append", "m", coils}), HasSubstr("already"));
+  EXPECT_EQ(Run({"datasets", "export", "m"}), Must(ReadFile(coils)));
+}
+
 TEST_F(CommandLine, EditsAndExploresAGraph) {
   Start({"--only", "graph"});
   Run({"graph", "import", "g",

@@ -62,7 +62,7 @@ build() {
     flock 9
     cd "$root" || exit
     if [[ $(cat build/toolchain 2>/dev/null) != "$TUNDISH_TOOLCHAIN" ]]; then
-      cmake --fresh --preset default --log-level=WARNING -Wno-author || exit
+      cmake --fresh --preset default -Wno-author || exit
       echo "$TUNDISH_TOOLCHAIN" >build/toolchain
     fi
     [[ $(ninja -C build -n "$@" 2>&1) == *"no work to do"* ]] || ninja -C build -j "$(nproc)" -k 5 "$@"

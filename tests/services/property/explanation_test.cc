@@ -84,10 +84,10 @@ TEST(PastCoils, AreFoundNearestFirstWithoutWhatIsMissing) {
 
 TEST(Drift, IsSmallForTheSameMillAndLargeForAShiftedOne) {
   const auto profile = property::ProfileOf(Uniform(5000, 1), 0);
-  EXPECT_LT(property::StabilityIndex(profile, Uniform(1000, 2), 0), 0.03);
-  // Five bins go from 0.1 to 0.2, and five to the floor of 0.001.
-  EXPECT_NEAR(property::StabilityIndex(profile, Uniform(5000, 2) * 0.49F, 0),
-              5 * 0.1 * std::log(2) + 5 * 0.099 * std::log(100), 0.1);
+  EXPECT_EQ(property::StabilityIndex(profile, Uniform(30, 2), 0, {5000, 30}), 0);
+  // Five bins go from 0.1 to 0.2, and five to half an observation in 5,000.
+  EXPECT_NEAR(property::StabilityIndex(profile, Uniform(5000, 2) * 0.48F, 0, {5000, 5000}),
+              0.5 * std::log(2) + 0.5 * std::log(1000), 0.1);
 }
 
 }  // namespace

@@ -149,8 +149,8 @@ function Drift({ report: { drift, answers } }: { report: LiveReport }): JSX.Elem
             ]}
           />
           <p class="muted small">
-            The population stability index. Above {shift} is usually taken as a shift. Over a few dozen heats,
-            chemistry can get there by chance.
+            The population stability index, less what chance gives for this many heats. Above {shift} is
+            usually taken as a shift.
           </p>
         </>
       )}
