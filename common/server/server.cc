@@ -1,6 +1,7 @@
 #include "common/server/server.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/crc/crc32c.h>
 #include <absl/strings/match.h>
 #include <absl/time/clock.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -78,7 +79,14 @@ std::string Fingerprint(const pb::Message& request, const Table& uploaded) {
     coded.SetSerializationDeterministic(true);
     request.SerializeToCodedStream(&coded);
   }
-  return Sha256Hex(absl::StrCat(bytes, uploaded.source(), uploaded.Sha256Hex()));
+  // It has only to notice an id that is reused by mistake, so a large table gets a fast checksum.
+  absl::StrAppend(&bytes, uploaded.source(), ":", uploaded.rows());
+  for (int c = 0; c < uploaded.width() && uploaded.rows() > 0; ++c) {
+    const Column& column = uploaded.column(c);
+    const std::string_view cells(column.Text(0).data(), column.bytes());
+    absl::StrAppend(&bytes, ":", column.name(), ":", static_cast<uint32_t>(absl::ComputeCrc32c(cells)));
+  }
+  return Sha256Hex(bytes);
 }
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const ServerOptions& options) {

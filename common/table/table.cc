@@ -123,6 +123,13 @@ absl::Status Table::Append(const common::v1::Table& part) {
       return InvalidArgument("column ", c + 1, " is ", Quoted(column.name()),
                              " in one part of the table and ", Quoted(columns_[c].name()), " in the first");
     }
+    // Room for the rest of a stream, judged by its first part, spares copying the column as it grows.
+    if (rows() == 0 && added > 0 && part.total_rows() > added &&
+        CheckTableSize(part.total_rows(), width(), 0).ok()) {
+      columns_[c].offsets_.reserve(part.total_rows() + 1);
+      columns_[c].bytes_.reserve(
+          std::min<int64_t>(column.ByteSizeLong() * part.total_rows() / added, kMaxFileBytes / width()));
+    }
     for (int row = 0; row < added; ++row) {
       if (column.numbers().empty() || (!column.texts().empty() && !column.texts(row).empty())) {
         columns_[c].AddText(column.texts(row));

@@ -42,7 +42,8 @@ absl::StatusOr<EntityId> Draft::Entity(std::string_view text) {
 
 void Draft::Expect(std::string_view soon, std::string_view later) const {
   new_entities_.prefetch(later);
-  new_entities_.find(Probe{soon});
+  // Volatile, or the compiler drops a search whose result is not used.
+  [[maybe_unused]] const volatile bool found = new_entities_.contains(Probe{soon});
 }
 
 absl::StatusOr<RelationId> Draft::Relation(std::string_view text) {
@@ -66,6 +67,17 @@ std::string_view Draft::RelationName(RelationId relation) const {
                                  : change_.new_relations(relation - known.size()).name();
 }
 
+void Draft::ReserveSources(int count) {
+  v1::FactColumns& added = *change_.mutable_added();
+  for (auto* ids :
+       {added.mutable_heads(), added.mutable_relations(), added.mutable_tails(), added.mutable_rows()})
+    ids->Reserve(count);
+  added.mutable_weights()->Reserve(count);
+  reserved_ = count;
+  // Growing the table would read every name in it again.
+  new_entities_.reserve(count / 8);
+}
+
 void Draft::AddSource(EntityId head, RelationId relation, EntityId tail, uint32_t row, float weight) {
   v1::FactColumns& added = *change_.mutable_added();
   added.add_heads(head);
@@ -73,6 +85,7 @@ void Draft::AddSource(EntityId head, RelationId relation, EntityId tail, uint32_
   added.add_tails(tail);
   added.add_rows(row);
   added.add_weights(weight);
+  if (added.heads_size() % 16'384 == 0 && added.heads_size() < reserved_ && grown_) grown_(added);
 }
 
 absl::Status Draft::Describe(EntityId entity, v1::EntityDescription said) {

@@ -3,6 +3,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/status/statusor.h>
 
+#include <cstring>
+#include <functional>
 #include <string_view>
 
 #include "common/snapshot/snapshot.h"
@@ -28,6 +30,11 @@ class Draft {
   absl::StatusOr<RelationId> Relation(std::string_view text);
   std::string_view RelationName(RelationId relation) const;
 
+  // `grown` is called now and then while sources are added, but only if room for all of them was reserved: so
+  // those that it sees stay where they are.
+  void Watch(std::function<void(const v1::FactColumns&)> grown) { grown_ = std::move(grown); }
+  // No more than `count` may be added afterwards.
+  void ReserveSources(int count);
   // `weight` is NaN for none, and `row` 0 for an edit.
   void AddSource(EntityId head, RelationId relation, EntityId tail, uint32_t row, float weight);
   absl::Status Describe(EntityId entity, v1::EntityDescription said);
@@ -48,15 +55,26 @@ class Draft {
   };
   struct Equal {
     using is_transparent = void;
-    bool operator()(std::string_view a, std::string_view b) const { return a == b; }
+    // Inline, since calling memcmp costs more than comparing a name does.
+    bool operator()(std::string_view a, std::string_view b) const {
+      if (a.size() != b.size() || a.size() < 8) return a == b;
+      const auto same_at = [&](size_t place) { return std::memcmp(&a[place], &b[place], 8) == 0; };
+      for (size_t place = 0; place + 8 < a.size(); place += 8) {
+        if (!same_at(place)) return false;
+      }
+      return same_at(a.size() - 8);
+    }
     bool operator()(std::string_view stored, Probe) const {
-      __builtin_prefetch(stored.data());
+      __builtin_prefetch(&stored.front());
+      __builtin_prefetch(&stored.back());
       return true;
     }
   };
 
   const snapshot::Snapshot& base_;
   v1::GraphChange change_;
+  std::function<void(const v1::FactColumns&)> grown_;
+  int reserved_ = 0;
   // The keys point into change_, whose strings do not move.
   absl::flat_hash_map<std::string_view, EntityId, Hash, Equal> new_entities_;
   absl::flat_hash_map<std::string_view, RelationId> new_relations_;

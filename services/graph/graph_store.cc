@@ -71,6 +71,22 @@ constexpr Section kSections[] = {
        return absl::OkStatus();
      }}};
 
+// The work of writing the sources that are not staged yet. It does not touch `added` itself, which may be
+// growing.
+std::function<absl::Status()> WorkOfStaging(const v1::FactColumns& added, GraphStore::Staged& staged) {
+  const int64_t end = added.heads_size();
+  return [&batch = staged.batch, begin = std::exchange(staged.facts, end), end, heads = added.heads().data(),
+          relations = added.relations().data(), tails = added.tails().data(), rows = added.rows().data(),
+          weights = added.weights().data()] {
+    for (int64_t i = begin; i < end; ++i) {
+      const double weight = weights[i];
+      RETURN_IF_ERROR(batch.Add(kFacts, {i, int64_t{heads[i]}, int64_t{relations[i]}, int64_t{tails[i]},
+                                         int64_t{rows[i]}, std::isnan(weight) ? store::Value() : weight}));
+    }
+    return absl::OkStatus();
+  };
+}
+
 // Where reading a revision has got to.
 struct Cursor {
   int64_t batch = 0;
@@ -139,7 +155,19 @@ absl::StatusOr<std::string> GraphStore::UidOf(const std::string& graph, int revi
   return head.revision().uid();
 }
 
+void GraphStore::StageEarly(const v1::FactColumns& added, Staged& staged) {
+  absl::Status so_far;
+  if (staged.early.valid()) {
+    if (staged.early.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    so_far = staged.early.get();
+  }
+  staged.early = std::async(std::launch::async, [so_far, work = WorkOfStaging(added, staged)] {
+    return so_far.ok() ? work() : so_far;
+  });
+}
+
 absl::Status GraphStore::Stage(const v1::GraphChange& change, Staged& staged) const {
+  if (staged.early.valid()) RETURN_IF_ERROR(staged.early.get());
   store::Batch& batch = staged.batch;
   for (int64_t i = 0; i < change.new_entities_size(); ++i)
     RETURN_IF_ERROR(batch.Add(kEntities, {i, change.new_entities(i)}));
@@ -153,14 +181,7 @@ absl::Status GraphStore::Stage(const v1::GraphChange& change, Staged& staged) co
     RETURN_IF_ERROR(batch.Add(
         kRemovals, {i, int64_t{removed.heads(i)}, int64_t{removed.relations(i)}, int64_t{removed.tails(i)}}));
   }
-  const v1::FactColumns& added = change.added();
-  for (int64_t i = 0; i < added.heads_size(); ++i) {
-    const double weight = added.weights(i);
-    RETURN_IF_ERROR(
-        batch.Add(kFacts, {i, int64_t{added.heads(i)}, int64_t{added.relations(i)}, int64_t{added.tails(i)},
-                           int64_t{added.rows(i)}, std::isnan(weight) ? store::Value() : weight}));
-  }
-  return absl::OkStatus();
+  return WorkOfStaging(change.added(), staged)();
 }
 
 absl::Status GraphStore::Publish(Transaction& transaction, const v1::GraphChange& change, Staged& staged,

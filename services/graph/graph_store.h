@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <deque>
+#include <future>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ class GraphStore {
     explicit Staged(store::Database& database) : batch(database) {}
     store::Batch batch;
     std::deque<std::string> descriptions;
+    int64_t facts = 0;
+    // Last, so that it ends before the batch goes.
+    std::future<absl::Status> early;
   };
 
   static absl::StatusOr<GraphStore> Open(store::Database& database);
@@ -32,6 +36,9 @@ class GraphStore {
   // "" if there is no such revision.
   absl::StatusOr<std::string> UidOf(const std::string& graph, int revision) const;
 
+  // Writes the sources that there are so far on another thread, unless that is still busy with earlier ones.
+  // They must stay where they are. Stage writes all the rest.
+  static void StageEarly(const v1::FactColumns& added, Staged& staged);
   absl::Status Stage(const v1::GraphChange& change, Staged& staged) const;
   // `after` is the graph with the change. ABORTED if another replica has made that revision in the meantime.
   absl::Status Publish(store::Transaction& transaction, const v1::GraphChange& change, Staged& staged,

@@ -63,6 +63,9 @@ absl::StatusOr<SnapshotPtr> Graphs::Attempt(const Call& call, const SnapshotPtr&
   if (before->revision() == 0 && !write.may_create) return NoSuchGraph(before->graph());
   response.Clear();
   Draft draft(*before);
+  GraphStore::Staged staged(store_.database());
+  if (!write.dry_run)
+    draft.Watch([&](const v1::FactColumns& added) { GraphStore::StageEarly(added, staged); });
   RETURN_IF_ERROR(write.draft(draft));
   RETURN_IF_ERROR(call.CheckWanted());
   const bool changes = !draft.empty();
@@ -77,7 +80,7 @@ absl::StatusOr<SnapshotPtr> Graphs::Attempt(const Call& call, const SnapshotPtr&
   auto building =
       std::async(change.added().heads_size() > 10'000 ? std::launch::async : std::launch::deferred,
                  [&] { return changes ? Changed(before, change) : before; });
-  GraphStore::Staged staged(store_.database());
+
   if (changes && !write.dry_run) RETURN_IF_ERROR(store_.Stage(change, staged));
   ASSIGN_OR_RETURN(const SnapshotPtr after, building.get());
   write.report(*before, *after);

@@ -41,6 +41,7 @@ class Importer {
     const int first = layout_.header.first_data_row;
     if (int64_t{table_.rows() - first} * layout_.facts.size() > kMaxTriples)
       return InvalidArgument("an import can bring at most 20 million triples");
+    draft_.ReserveSources((table_.rows() - first) * layout_.facts.size());
     if (layout_.weight) {
       ASSIGN_OR_RETURN(weights_, ParseNumbers(table_, *layout_.weight, first));
     }

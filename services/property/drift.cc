@@ -42,9 +42,9 @@ double StabilityIndex(const stored::InputProfile& then, const Matrix& now, int i
   for (int bin = 0; bin < std::min<int>(shares.size(), then.shares_size()); ++bin) {
     index += (shares[bin] - then.shares(bin)) * std::log((shares[bin] + prior) / (then.shares(bin) + prior));
   }
-  // By chance it is about chi-squared with 9 degrees of freedom times (1/then + 1/now); 21.7 is its 99th
-  // percentile.
-  return std::max(0.0, index - 21.7 * (1.0 / sizes.then + 1.0 / sizes.now));
+  // By chance it is about chi-squared with 9 degrees of freedom times (1/then + 1/now). Dozens of inputs are
+  // watched, so this takes its 99.9th percentile.
+  return std::max(0.0, index - 27.9 * (1.0 / sizes.then + 1.0 / sizes.now));
 }
 
 }  // namespace tundish::property

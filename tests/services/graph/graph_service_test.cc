@@ -119,6 +119,15 @@ TEST_P(Graph, ImportsNothingOfAFileWithARowPastALimit) {
   EXPECT_OK(graph.Import(TableOf({{std::string(1024, 'x'), "causes", "c"}})));
 }
 
+TEST_P(Graph, LeavesNoChunkOfALargeImportThatFailsAtItsEnd) {
+  Rows rows(200'000, {"a", "causes", "b"});
+  rows.back()[0] = std::string(1025, 'x');
+  EXPECT_THAT(Start().Import(TableOf(rows)), FailsWith(StatusCode::kInvalidArgument, "row 200000"));
+  EXPECT_EQ(Must(database_->ReadValue(
+                [](store::Transaction& t) { return t.QueryInt("SELECT COUNT(*) FROM graph_facts"); })),
+            0);
+}
+
 TEST_P(Graph, LinksASheetAndReportsEachRowThatItLeftOut) {
   const Replica graph = Start();
   const auto report =
