@@ -1,8 +1,9 @@
 tundish_library(paper_networks SOURCES peers/paper_networks.cc DEPS gcn PRIVATE_DEPS neural PCH torch_pch)
 
 # Each source registers its own benchmarks.
-file(GLOB link_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} link_*.cc property_*.cc)
 tundish_program(tundish-bench
-  SOURCES cause_query.cc graph_files.cc import.cc interfaces.cc main.cc snapshot_memory.cc ${link_sources}
+  SOURCES cause_query.cc graph_files.cc import.cc interfaces.cc main.cc snapshot_memory.cc
+          link_models.cc
+          property_accuracy.cc property_memory.cc property_paper.cc property_serving.cc property_training.cc
   DEPS graph_service local_servers paper_networks property_method reference_sets simulator table_readers SQLiteCpp
        libpqxx::pqxx)
