@@ -33,6 +33,8 @@ add_subdirectory(common)
 add_subdirectory(services/graph)
 add_subdirectory(services/link_prediction)
 add_subdirectory(services/property)
+add_subdirectory(services/diagnosis)
+add_subdirectory(services/route)
 
 if(TUNDISH_FRONT_ENDS)
   add_subdirectory(services/gateway)

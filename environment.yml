@@ -41,6 +41,7 @@ dependencies:
   - eigen=5.0.1
   - libhwy=1.4.0
   - liblightgbm=4.7.0=cpu*
+  - libsndfile=1.2.2
   - gtest=1.17.0
   - gmock=1.17.0
   - rapidcheck=2023.4.13

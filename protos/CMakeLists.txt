@@ -5,6 +5,10 @@ set(protos
     tundish/common/v1/jobs.proto
     tundish/common/v1/models.proto
     tundish/common/v1/table.proto
+    tundish/diagnosis/v1/card.proto
+    tundish/diagnosis/v1/diagnosis.proto
+    tundish/diagnosis/v1/failure.proto
+    tundish/diagnosis/v1/vibration.proto
     tundish/graph/v1/changes.proto
     tundish/graph/v1/graph_service.proto
     tundish/graph/v1/resources.proto

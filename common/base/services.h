@@ -13,14 +13,15 @@ namespace tundish {
 inline constexpr int kDefaultPort = 7400;
 
 // In the order of their ports.
-inline constexpr std::array<std::string_view, 4> kProcesses = {"gateway", "graph", "link_prediction",
-                                                               "property"};
+inline constexpr std::array<std::string_view, 6> kProcesses = {"gateway",  "graph",     "link_prediction",
+                                                               "property", "diagnosis", "route"};
 
 // Those that have jobs and models.
-inline constexpr std::array<std::string_view, 2> kTrainingProcesses = {"link_prediction", "property"};
+inline constexpr std::array<std::string_view, 4> kTrainingProcesses = {"link_prediction", "property",
+                                                                       "diagnosis", "route"};
 
 // Those that have datasets and log their answers.
-inline constexpr std::array<std::string_view, 1> kLearningProcesses = {"property"};
+inline constexpr std::array<std::string_view, 3> kLearningProcesses = {"property", "diagnosis", "route"};
 
 inline int PortOf(std::string_view process, int first_port = kDefaultPort) {
   return first_port + (std::ranges::find(kProcesses, process) - kProcesses.begin());

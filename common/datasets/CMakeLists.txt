@@ -1,2 +1,5 @@
-tundish_library(frame SOURCES frame.cc non_inputs.cc DEPS base table)
-tundish_library(datasets SOURCES answer_log.cc dataset_service.cc dataset_store.cc DEPS frame model_registry server store)
+tundish_library(frame SOURCES frame.cc non_inputs.cc times.cc DEPS base table)
+tundish_storage_protos(datasets_protos training.proto)
+tundish_library(datasets
+  SOURCES answer_log.cc dataset_service.cc dataset_store.cc stores.cc training_rows.cc upkeep.cc
+  DEPS datasets_protos frame model_registry server store)

@@ -8,6 +8,21 @@ namespace tundish::datasets {
 
 namespace v1 = common::v1;
 
+namespace {
+
+absl::Status ReadCell(const Outcome& column, const Series& series, int row, v1::Record& outcome) {
+  if (column.read_word) {
+    if (series.Word(row).empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN((*outcome.mutable_texts())[column.name], column.read_word(series.Word(row)));
+    return absl::OkStatus();
+  }
+  if (series.IsWord(row)) return InvalidArgument(Quoted(series.texts[row]), " is not a number");
+  if (std::isfinite(series.numbers[row])) (*outcome.mutable_numbers())[column.name] = series.numbers[row];
+  return absl::OkStatus();
+}
+
+}  // namespace
+
 void DatasetService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &DatasetService::ListDatasets);
   handlers.Add(this, &DatasetService::AppendRows);
@@ -15,11 +30,15 @@ void DatasetService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &DatasetService::RecordOutcomes);
   handlers.Add(this, &DatasetService::WithdrawOutcomes);
   handlers.Add(this, &DatasetService::ListAnswers);
+  jobs_.Mount(handlers);
+  models_.Mount(handlers);
 }
 
 absl::StatusOr<std::string> DatasetService::DatasetOf(const std::string& dataset_or_model) const {
   if (datasets_.IsName(dataset_or_model)) return dataset_or_model;
   ASSIGN_OR_RETURN(const v1::ModelVersion live, registry_.Get(dataset_or_model, 0));
+  if (live.card().dataset().empty())
+    return FailedPrecondition("model ", Quoted(dataset_or_model), " was not trained on a table");
   return live.card().dataset();
 }
 
@@ -53,31 +72,34 @@ absl::Status DatasetService::RecordOutcomes(const Call& call, const v1::RecordOu
   // They go in as one transaction, which must stay short.
   constexpr int kMaxOutcomes = 100'000;
   if (table.rows() > kMaxOutcomes) return InvalidArgument("a call can record at most 100,000 outcomes");
-  ASSIGN_OR_RETURN(const std::vector<std::string> wanted, learner_.outcomes_of(request.model()));
+  ASSIGN_OR_RETURN(const std::vector<Outcome> wanted, learner_.outcomes_of(request.model()));
   ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, learner_.in_percent));
   const absl::StatusOr<int> ids = frame.Require(request.id_column().empty() ? "id" : request.id_column());
   if (!ids.ok()) return WithContext(ids.status(), "name the column of unit ids with --id");
-  std::vector<std::pair<std::string, const Series*>> results;
-  for (const std::string& name : wanted) {
-    const std::optional<int> column = frame.Find(name);
-    if (column) RETURN_IF_ERROR(results.emplace_back(name, &frame.columns()[*column]).second->ambiguity);
+  std::vector<std::pair<const Outcome*, const Series*>> results;
+  std::vector<std::string> names;
+  for (const Outcome& outcome : wanted) {
+    const std::optional<int> column = frame.Find(names.emplace_back(outcome.name));
+    if (!column) continue;
+    results.emplace_back(&outcome, &frame.columns()[*column]);
+    if (!outcome.read_word) RETURN_IF_ERROR(frame.columns()[*column].ambiguity);
   }
   if (results.empty())
-    return InvalidArgument(table.source(), " has none of the model's targets: ", ListChoices(wanted));
+    return InvalidArgument(table.source(), " has none of the model's targets: ", ListChoices(names));
 
   std::vector<v1::Record> outcomes;
   for (int row = 0; row < frame.rows(); ++row) {
     v1::Record outcome;
     outcome.set_id(frame.columns()[*ids].Text(row));
     std::string problem;
-    for (const auto& [name, series] : results) {
-      if (series->IsWord(row))
-        problem = absl::StrCat("column ", Quoted(name), ": ", Quoted(series->texts[row]), " is not a number");
-      if (std::isfinite(series->numbers[row])) (*outcome.mutable_numbers())[name] = series->numbers[row];
+    for (const auto& [column, series] : results) {
+      if (const absl::Status read = ReadCell(*column, *series, row, outcome); !read.ok())
+        problem = absl::StrCat("column ", Quoted(column->name), ": ", read.message());
     }
-    if (outcome.id().empty() || (outcome.numbers().empty() && problem.empty()))
+    const bool has_result = !outcome.numbers().empty() || !outcome.texts().empty();
+    if (outcome.id().empty() || (!has_result && problem.empty()))
       problem = outcome.id().empty() ? "it has no id" : "it has no result";
-    if (!outcome.id().empty() && !outcome.numbers().empty()) outcomes.push_back(std::move(outcome));
+    if (!outcome.id().empty() && has_result) outcomes.push_back(std::move(outcome));
     if (problem.empty() || response.skipped_rows_size() == kMaxAnswers) continue;
     v1::RowProblem& skipped = *response.add_skipped_rows();
     skipped.set_source_row(frame.source_row(row));

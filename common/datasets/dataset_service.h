@@ -2,30 +2,37 @@
 
 #include <functional>
 
-#include "common/datasets/answer_log.h"
-#include "common/datasets/dataset_store.h"
-#include "common/model_registry/registry.h"
+#include "common/datasets/stores.h"
+#include "common/jobs/job_service.h"
+#include "common/model_registry/model_service.h"
 #include "common/server/server.h"
 
 namespace tundish::datasets {
 
+// A column of a unit's outcome.
+struct Outcome {
+  std::string name;
+  // Set if it holds words, not numbers. It gives the word to store for a cell, or says what is wrong with it.
+  std::function<absl::StatusOr<std::string>(std::string_view cell)> read_word;
+};
+
 // What the service that mounts DatasetService knows about its columns.
 struct Learner {
   std::function<bool(std::string_view column)> in_percent;
-  // The names of a model's outcomes, each of which is a number.
-  std::function<absl::StatusOr<std::vector<std::string>>(const std::string& model)> outcomes_of;
+  std::function<absl::StatusOr<std::vector<Outcome>>(const std::string& model)> outcomes_of;
   // Fails if the rows lack a column that training on the dataset needs.
   std::function<absl::Status(const common::v1::Dataset& dataset, const Frame& rows)> check_rows;
 };
 
-// tundish.common.v1.DatasetService.
+// tundish.common.v1.DatasetService, with the job and model services beside it.
 class DatasetService {
  public:
-  DatasetService(DatasetStore datasets, AnswerLog& answers, model_registry::Registry registry,
-                 Learner learner)
-      : datasets_(std::move(datasets)),
-        answers_(answers),
-        registry_(std::move(registry)),
+  DatasetService(Stores& stores, Learner learner)
+      : jobs_(stores.jobs),
+        models_(stores.models),
+        datasets_(stores.datasets),
+        answers_(*stores.answers),
+        registry_(stores.models.registry()),
         learner_(std::move(learner)) {}
 
   void Mount(server::Handlers& handlers);
@@ -46,6 +53,8 @@ class DatasetService {
   absl::Status ListAnswers(const Call&, const common::v1::ListAnswersRequest& request,
                            common::v1::ListAnswersResponse& response);
 
+  jobs::JobService jobs_;
+  model_registry::ModelService models_;
   const DatasetStore datasets_;
   AnswerLog& answers_;
   const model_registry::Registry registry_;

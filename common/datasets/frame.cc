@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
@@ -28,6 +29,10 @@ std::optional<double> BelowLimit(std::string_view cell) {
   return limit / 2;
 }
 
+bool SaysNan(std::string_view cell) { return cell.size() == 3 && absl::EqualsIgnoreCase(cell, "nan"); }
+
+bool SaysNone(std::string_view cell) { return cell.size() == 4 && absl::EqualsIgnoreCase(cell, "none"); }
+
 // 007, or more digits than a double keeps.
 bool IsLostAsANumber(std::string_view cell) {
   return (cell.size() > 1 && cell[0] == '0' && absl::ascii_isdigit(cell[1])) ||
@@ -47,7 +52,7 @@ Series ReadSeries(const Table& table, int column, const std::vector<int>& rows, 
     if (std::isnan(number)) number = BelowLimit(cell).value_or(NAN);
     if (cell.ends_with('%') && !is_percent) is_percent = in_percent(series.name);
     if (cell.ends_with('%') && *is_percent) number *= 100;
-    needs_texts = needs_texts || IsLostAsANumber(cell);
+    needs_texts = needs_texts || IsLostAsANumber(cell) || SaysNan(cell) || SaysNone(cell);
   }
   if (!needs_texts) return series;
   series.texts.reserve(rows.size());
@@ -90,9 +95,15 @@ std::string Series::Text(int row) const {
   return std::isnan(numbers[row]) ? "" : NumberText(numbers[row]);
 }
 
+std::string Series::Word(int row) const {
+  return !texts.empty() && SaysNone(texts[row]) ? texts[row] : Text(row);
+}
+
 bool Series::IsWord(int row) const {
   return std::isnan(numbers[row]) && !texts.empty() && !MeansMissing(texts[row]);
 }
+
+bool Series::IsNan(int row) const { return !texts.empty() && SaysNan(texts[row]); }
 
 bool Series::IsNumeric() const {
   int64_t words = 0;
@@ -172,6 +183,18 @@ absl::StatusOr<Frame> Frame::Read(const google::protobuf::RepeatedPtrField<commo
   return frame;
 }
 
+absl::StatusOr<Frame> Frame::OfCall(const google::protobuf::RepeatedPtrField<common::v1::Record>& records,
+                                    const common::v1::Table& table, InPercent in_percent) {
+  if (records.empty() == table.columns().empty())
+    return InvalidArgument("give the rows either as records or as a table");
+  ASSIGN_OR_RETURN(const Table cells, Table::FromProto(table));
+  if (std::max(records.size(), cells.rows()) > 100'000)
+    return InvalidArgument("a call can have at most 100,000 rows");
+  ASSIGN_OR_RETURN(Frame frame, records.empty() ? Read(cells, in_percent) : Read(records, in_percent));
+  if (frame.rows() == 0) return InvalidArgument(frame.source(), " has no rows below its header");
+  return frame;
+}
+
 std::vector<std::string> Frame::names() const {
   std::vector<std::string> all;
   std::ranges::transform(columns_, std::back_inserter(all), &Series::name);
@@ -208,12 +231,19 @@ void Frame::Append(const Frame& other) {
     if (has_texts) GiveTexts(series);
     for (int row = 0; row < other.rows(); ++row) {
       series.numbers.push_back(added == nullptr ? NAN : added->numbers[row]);
-      if (has_texts) series.texts.push_back(added == nullptr ? "" : added->Text(row));
+      if (has_texts) series.texts.push_back(added == nullptr ? "" : added->Word(row));
     }
     series.absent.clear();
   }
   for (const auto& [name, first] : other.sources_) sources_.emplace_back(name, rows() + first);
   source_rows_.insert(source_rows_.end(), other.source_rows_.begin(), other.source_rows_.end());
+}
+
+void Frame::AddColumnsOf(const Frame& other) {
+  if (columns_.empty()) return;
+  for (const Series& series : other.columns_) {
+    if (!Find(series.name)) columns_.push_back({series.name, std::vector<double>(rows(), NAN)});
+  }
 }
 
 std::vector<int> Frame::AllRows() const {
@@ -277,7 +307,7 @@ absl::StatusOr<Table> Frame::ToTable() const {
     for (int row = 0; row < rows(); ++row) {
       const bool is_number =
           !std::isnan(series.numbers[row]) && (series.texts.empty() || !IsLostAsANumber(series.texts[row]));
-      is_number ? column.AddNumber(series.numbers[row]) : column.AddText(series.Text(row));
+      is_number ? column.AddNumber(series.numbers[row]) : column.AddText(series.Word(row));
     }
   }
   return Table::Make(source(), std::move(columns));

@@ -26,8 +26,12 @@ struct Series {
 
   // "" if the cell is missing.
   std::string Text(int row) const;
+  // The same for a column of words, where "none" is one of them.
+  std::string Word(int row) const;
   // Filled, but not with a number.
   bool IsWord(int row) const;
+  // Missing, with "NaN" written in it.
+  bool IsNan(int row) const;
   // True unless more than a fifth of its filled cells are words.
   bool IsNumeric() const;
 };
@@ -42,6 +46,10 @@ class Frame {
   static absl::StatusOr<Frame> Read(const Table& table, InPercent in_percent);
   static absl::StatusOr<Frame> Read(const google::protobuf::RepeatedPtrField<common::v1::Record>& records,
                                     InPercent in_percent, std::string source = "");
+
+  // The rows of a predict call, which gives either records or a table: at least one, and at most 100,000.
+  static absl::StatusOr<Frame> OfCall(const google::protobuf::RepeatedPtrField<common::v1::Record>& records,
+                                      const common::v1::Table& table, InPercent in_percent);
 
   int rows() const { return source_rows_.size(); }
   const std::vector<Series>& columns() const { return columns_; }
@@ -58,6 +66,8 @@ class Frame {
   // Columns are matched by name. Those that only `other` has are dropped, and those that it lacks are
   // missing.
   void Append(const Frame& other);
+  // Gives it, empty, the columns that only `other` has.
+  void AddColumnsOf(const Frame& other);
   Frame Select(const std::vector<int>& rows) const;
   std::vector<int> AllRows() const;
   void KeepOnly(std::string_view column);

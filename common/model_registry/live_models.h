@@ -30,6 +30,11 @@ struct LiveModel {
   const Model& As() const {
     return static_cast<const Model&>(*servable);
   }
+  // For a loader that makes several types: null if it is another.
+  template <typename Model>
+  const Model* If() const {
+    return dynamic_cast<const Model*>(servable.get());
+  }
 };
 
 // Safe to share between threads.

@@ -81,10 +81,10 @@ std::string Fingerprint(const pb::Message& request, const Table& uploaded) {
   }
   // It has only to notice an id that is reused by mistake, so a large table gets a fast checksum.
   absl::StrAppend(&bytes, uploaded.source(), ":", uploaded.rows());
-  for (int c = 0; c < uploaded.width() && uploaded.rows() > 0; ++c) {
+  for (int c = 0; c < uploaded.width(); ++c) {
     const Column& column = uploaded.column(c);
-    const std::string_view cells(column.Text(0).data(), column.bytes());
-    absl::StrAppend(&bytes, ":", column.name(), ":", static_cast<uint32_t>(absl::ComputeCrc32c(cells)));
+    absl::StrAppend(&bytes, ":", column.name(), ":",
+                    static_cast<uint32_t>(absl::ComputeCrc32c(column.JoinedText())));
   }
   return Sha256Hex(bytes);
 }

@@ -22,6 +22,8 @@ class Column {
   const std::string& name() const { return name_; }
   int size() const { return offsets_.size() - 1; }
   int64_t bytes() const { return bytes_.size(); }
+  // The text of all cells, end to end.
+  std::string_view JoinedText() const { return bytes_; }
 
   // A typed number reads as its shortest decimal form, and a missing cell as "".
   std::string_view Text(int row) const {

@@ -2,13 +2,12 @@
 
 #include <set>
 
-#include "common/base/log.h"
 #include "common/base/status.h"
+#include "common/datasets/training_rows.h"
 #include "services/property/column_names.h"
 #include "services/property/drift.h"
 #include "services/property/heats.h"
 #include "services/property/property_model.h"
-#include "services/property/training_job.h"
 
 namespace tundish::property {
 namespace {
@@ -16,8 +15,6 @@ namespace {
 constexpr int kWindow = 1000;
 // With fewer, chance alone gives an index that looks like a shift.
 constexpr int kMinForDrift = 100;
-// Users name models and targets, and labels must come from a bounded set.
-constexpr size_t kMaxModelsWithMetrics = 100;
 
 v1::LiveError ErrorOf(const std::string& target, const datasets::AnswerLog::Answers& answers) {
   v1::LiveError error;
@@ -68,14 +65,14 @@ absl::Status AddDrift(const PropertyModel& model, datasets::AnswerLog::Answers a
 
 }  // namespace
 
-absl::StatusOr<v1::GetLiveReportResponse> LiveReport(Stores& stores, const std::string& name) {
+absl::StatusOr<v1::GetLiveReportResponse> LiveReport(datasets::Stores& stores, const std::string& name) {
   ASSIGN_OR_RETURN(const model_registry::LiveModel live, stores.models.Require(name));
   const auto& model = live.As<PropertyModel>();
   RETURN_IF_ERROR(stores.answers->Flush());
   v1::GetLiveReportResponse report;
   report.set_model_version(live.version);
-  report.set_retrain_after(RetrainAfter(model.card.settings()));
-  ASSIGN_OR_RETURN(const int new_outcomes, stores.answers->CountWithOutcomes(name, model.outcomes_until_ms));
+  report.set_retrain_after(model.learnt.retrain_after());
+  ASSIGN_OR_RETURN(const int new_outcomes, datasets::CountNewRows(stores, name, model.learnt));
   report.set_new_outcomes(new_outcomes);
   ASSIGN_OR_RETURN(const auto tested, stores.answers->WithOutcomes(name, 0, kWindow));
   for (size_t t = 0; t < model.targets.size(); ++t)
@@ -86,50 +83,23 @@ absl::StatusOr<v1::GetLiveReportResponse> LiveReport(Stores& stores, const std::
   return report;
 }
 
-absl::Status Monitor::Check(const std::string& name, bool with_metrics) {
-  ASSIGN_OR_RETURN(const v1::GetLiveReportResponse report, LiveReport(stores_, name));
+absl::Status SetGauges(datasets::Stores& stores, server::Metrics& metrics, const std::string& name) {
+  ASSIGN_OR_RETURN(const v1::GetLiveReportResponse report, LiveReport(stores, name));
   for (const v1::LiveError& error : report.errors()) {
-    if (!with_metrics || !error.has_mae()) continue;
+    if (!error.has_mae()) continue;
     const server::Metrics::Labels labels = {{"model", name}, {"target", error.target()}};
-    metrics_.SetGauge("tundish_live_mae", "Mean absolute error against lab results, in the target's unit.",
-                      labels, error.mae());
-    metrics_.SetGauge("tundish_expected_mae", "The live version's held-out mean absolute error.", labels,
-                      error.expected_mae());
-    metrics_.SetGauge("tundish_live_coverage", "Share of lab results inside their 90 % interval.", labels,
-                      error.coverage());
+    metrics.SetGauge("tundish_live_mae", "Mean absolute error against lab results, in the target's unit.",
+                     labels, error.mae());
+    metrics.SetGauge("tundish_expected_mae", "The live version's held-out mean absolute error.", labels,
+                     error.expected_mae());
+    metrics.SetGauge("tundish_live_coverage", "Share of lab results inside their 90 % interval.", labels,
+                     error.coverage());
   }
-  if (with_metrics && !report.drift().empty()) {
-    metrics_.SetGauge("tundish_drift_index", "The greatest population stability index of any input.",
-                      {{"model", name}}, report.drift(0).index());
+  if (!report.drift().empty()) {
+    metrics.SetGauge("tundish_drift_index", "The greatest population stability index of any input.",
+                     {{"model", name}}, report.drift(0).index());
   }
-  if (report.retrain_after() == 0 || report.new_outcomes() < report.retrain_after()) return absl::OkStatus();
-
-  // One job for each such step, however many replicas ask, and also if the last one's version lost.
-  const std::string request = absl::StrCat("retrain/", name, "/", report.model_version(), "/",
-                                           report.new_outcomes() / report.retrain_after());
-  if (requests_[name] == request) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const common::v1::ModelVersion version,
-                   stores_.models.registry().Get(name, report.model_version()));
-  stored::TrainingJob job = RetrainingOf(version);
-  job.set_against(version.version());
-  v1::TrainPropertyModelResponse response;
-  RETURN_IF_ERROR(stores_.jobs.Submit(
-      {.caller = "(retraining)", .method = "PropertyService/TrainPropertyModel", .request_id = request},
-      kTrainJob, name, job, response));
-  requests_[name] = request;
   return absl::OkStatus();
-}
-
-void Monitor::Check() {
-  const auto names = stores_.models.registry().LiveNames();
-  absl::Status status = names.status();
-  for (size_t i = 0; names.ok() && i < names->size(); ++i)
-    status.Update(Check((*names)[i], i < kMaxModelsWithMetrics));
-  if (absl::Now() - pruned_ > absl::Hours(1)) {
-    pruned_ = absl::Now();
-    status.Update(stores_.answers->ForgetUnmatchedBefore(pruned_ - keep_answers_));
-  }
-  if (!status.ok()) Log(LogLevel::kWarning, "cannot check the live models: ", status.message());
 }
 
 }  // namespace tundish::property

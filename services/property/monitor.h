@@ -1,35 +1,16 @@
 // How the live models are doing.
 #pragma once
 
-#include <map>
 #include <string>
 
+#include "common/datasets/stores.h"
 #include "common/server/metrics.h"
-#include "services/property/stores.h"
+#include "tundish/property/v1/property.pb.h"
 
 namespace tundish::property {
 
-absl::StatusOr<v1::GetLiveReportResponse> LiveReport(Stores& stores, const std::string& model);
+absl::StatusOr<v1::GetLiveReportResponse> LiveReport(datasets::Stores& stores, const std::string& model);
 
-// For one thread.
-class Monitor {
- public:
-  Monitor(Stores& stores, server::Metrics& metrics, absl::Duration keep_answers)
-      : stores_(stores), metrics_(metrics), keep_answers_(keep_answers) {}
-
-  // Updates the metrics, starts retraining where enough outcomes have come, and drops old answers. Logs what
-  // fails.
-  void Check();
-
- private:
-  absl::Status Check(const std::string& model, bool with_metrics);
-
-  Stores& stores_;
-  server::Metrics& metrics_;
-  const absl::Duration keep_answers_;
-  absl::Time pruned_ = absl::InfinitePast();
-  // The last retraining that was asked for, by model.
-  std::map<std::string, std::string> requests_;
-};
+absl::Status SetGauges(datasets::Stores& stores, server::Metrics& metrics, const std::string& model);
 
 }  // namespace tundish::property

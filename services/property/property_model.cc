@@ -49,12 +49,12 @@ std::string IdentifierColumn(const v1::PropertyCard& card) {
 }
 
 std::string SavePropertyModel(const datasets::Frame& ids, const Prepared& prepared, const Trained& trained,
-                              int64_t outcomes_until_ms) {
+                              const datasets::stored::Learnt& learnt) {
   stored::Model model;
   model.set_format_version(kFormatVersion);
   model.set_card(prepared.card.SerializeAsString());
   model.set_regressor(trained.bytes);
-  model.set_outcomes_until_ms(outcomes_until_ms);
+  model.set_learnt(learnt.SerializeAsString());
   for (const v1::TargetReport& report : trained.targets) {
     stored::Target& target = *model.add_targets();
     target.set_name(report.target());
@@ -88,7 +88,7 @@ absl::StatusOr<std::shared_ptr<const PropertyModel>> LoadPropertyModel(std::stri
     model->held_out_maes.push_back(target.held_out_mae());
   }
   model->profiles.assign(stored.inputs().begin(), stored.inputs().end());
-  model->outcomes_until_ms = stored.outcomes_until_ms();
+  if (!model->learnt.ParseFromString(stored.learnt())) return absl::DataLossError("it is damaged");
   return model;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/model_registry/live_models.h"
+#include "common/datasets/stores.h"
 #include "services/property/coil_encoder.h"
 #include "services/property/method/regressor.h"
 #include "services/property/past_coils.h"
@@ -13,7 +13,7 @@
 namespace tundish::property {
 
 // All that answering needs. Immutable.
-struct PropertyModel : model_registry::Servable {
+struct PropertyModel : datasets::LearntModel {
   PropertyModel(v1::PropertyCard own_card, CoilEncoder own_encoder, PastCoils own_past)
       : card(std::move(own_card)), encoder(std::move(own_encoder)), past(std::move(own_past)) {}
 
@@ -26,7 +26,6 @@ struct PropertyModel : model_registry::Servable {
   std::vector<double> held_out_maes;
   // One for each input.
   std::vector<stored::InputProfile> profiles;
-  int64_t outcomes_until_ms = 0;
 };
 
 // By its name, or by what it measures: "ReH" finds "yield_mpa".
@@ -37,7 +36,7 @@ std::string IdentifierColumn(const v1::PropertyCard& card);
 
 // `ids` is the frame that was prepared, with only that column left.
 std::string SavePropertyModel(const datasets::Frame& ids, const Prepared& prepared, const Trained& trained,
-                              int64_t outcomes_until_ms);
+                              const datasets::stored::Learnt& learnt);
 
 absl::StatusOr<std::shared_ptr<const PropertyModel>> LoadPropertyModel(std::string_view bytes);
 

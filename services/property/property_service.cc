@@ -17,24 +17,13 @@ namespace tundish::property {
 namespace {
 
 using datasets::Frame;
+using datasets::Stores;
+using datasets::stored::TrainingJob;
 using model_registry::LiveModel;
 using Records = google::protobuf::RepeatedPtrField<common::v1::Record>;
 
-constexpr int kMaxCoils = 100'000;
-
-absl::StatusOr<Frame> RowsOf(const Records& records, const common::v1::Table& proto) {
-  if (records.empty() == proto.columns().empty())
-    return InvalidArgument("give the rows either as records or as a table");
-  ASSIGN_OR_RETURN(const Table table, Table::FromProto(proto));
-  if (std::max(records.size(), table.rows()) > kMaxCoils)
-    return InvalidArgument("a call can have at most 100,000 rows");
-  ASSIGN_OR_RETURN(Frame frame, records.empty() ? ReadFrame(table) : Frame::Read(records, InPercent));
-  if (frame.rows() == 0) return InvalidArgument(frame.source(), " has no rows below its header");
-  return frame;
-}
-
 absl::StatusOr<Frame> CoilsOf(const v1::PredictPropertiesRequest& request, const PropertyModel& model) {
-  ASSIGN_OR_RETURN(Frame coils, RowsOf(request.coils(), request.table()));
+  ASSIGN_OR_RETURN(Frame coils, Frame::OfCall(request.coils(), request.table(), InPercent));
   if (request.only_row() == 0) return coils;
   if (!request.coils().empty()) return InvalidArgument("only_row is for a table, not for records");
   if (request.only_row() < 1 || request.only_row() > coils.rows()) {
@@ -75,7 +64,7 @@ absl::StatusOr<v1::PropertyCard> ColumnsOf(Stores& stores, const std::string& mo
   const absl::StatusOr<LiveModel> live = stores.models.Require(model);
   if (live.ok()) return live->As<PropertyModel>().card;
   ASSIGN_OR_RETURN(const std::optional<std::string> spec, stores.jobs.SpecOfLatestUnfinished(model));
-  stored::TrainingJob job;
+  TrainingJob job;
   v1::TrainingSettings settings;
   if (!spec || !job.ParseFromString(*spec) || !settings.ParseFromString(job.settings())) {
     // It may have ended just now.
@@ -93,6 +82,13 @@ std::vector<std::string> TargetsOf(const v1::PropertyCard& card) {
     if (column.role() == v1::COLUMN_ROLE_TARGET) targets.push_back(column.name());
   }
   return targets;
+}
+
+absl::StatusOr<std::vector<datasets::Outcome>> OutcomesOf(Stores& stores, const std::string& model) {
+  ASSIGN_OR_RETURN(const LiveModel live, stores.models.Require(model));
+  std::vector<datasets::Outcome> outcomes;
+  for (const std::string& target : live.As<PropertyModel>().targets) outcomes.push_back({target});
+  return outcomes;
 }
 
 // Rows for a dataset need the inputs and targets of the live version that was trained on it, or else all
@@ -117,18 +113,12 @@ absl::Status CheckAppendedRows(Stores& stores, const common::v1::Dataset& datase
 
 }  // namespace
 
-PropertyService::PropertyService(Stores& stores)
+PropertyService::PropertyService(Stores& stores, SpecificationStore& specifications)
     : stores_(stores),
-      jobs_(stores.jobs),
-      models_(stores.models),
-      datasets_(
-          stores.datasets, *stores.answers, stores.models.registry(),
-          {.in_percent = InPercent,
-           .outcomes_of = [&stores](const std::string& model) -> absl::StatusOr<std::vector<std::string>> {
-             ASSIGN_OR_RETURN(const LiveModel live, stores.models.Require(model));
-             return live.As<PropertyModel>().targets;
-           },
-           .check_rows = std::bind_front(CheckAppendedRows, std::ref(stores))}) {}
+      specifications_(specifications),
+      datasets_(stores, {.in_percent = InPercent,
+                         .outcomes_of = std::bind_front(OutcomesOf, std::ref(stores)),
+                         .check_rows = std::bind_front(CheckAppendedRows, std::ref(stores))}) {}
 
 void PropertyService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &PropertyService::InspectTable);
@@ -139,8 +129,6 @@ void PropertyService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &PropertyService::ImportSpecifications);
   handlers.Add(this, &PropertyService::GetSpecifications);
   handlers.Add(this, &PropertyService::GetLiveReport);
-  jobs_.Mount(handlers);
-  models_.Mount(handlers);
   datasets_.Mount(handlers);
 }
 
@@ -158,10 +146,10 @@ absl::Status PropertyService::TrainModel(const Call& call, const v1::TrainProper
                                          const Table& table, v1::TrainPropertyModelResponse& response) {
   RETURN_IF_ERROR(CheckIdentifier("model", request.model()));
   RETURN_IF_ERROR(CheckSettings(request.settings()));
-  stored::TrainingJob job;
+  TrainingJob job;
   if (table.width() == 0) {
-    ASSIGN_OR_RETURN(const common::v1::ModelVersion live, stores_.models.registry().Get(request.model(), 0));
-    job = RetrainingOf(live);
+    ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
+    job = datasets::RetrainingOf(live.As<PropertyModel>().learnt);
     // Serialised messages merge when they are joined.
     job.set_settings((request.settings().targets().empty() ? job.settings() : "") +
                      request.settings().SerializeAsString());
@@ -174,7 +162,7 @@ absl::Status PropertyService::TrainModel(const Call& call, const v1::TrainProper
     job.set_settings(request.settings().SerializeAsString());
   }
   job.set_promote(!request.no_promote());
-  return stores_.jobs.Submit(call, kTrainJob, request.model(), job, response);
+  return stores_.jobs.Submit(call, datasets::kTrainJob, request.model(), job, response);
 }
 
 absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropertiesRequest& request,
@@ -182,10 +170,10 @@ absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropert
   ASSIGN_OR_RETURN(const int similar, BoundedCount("similar", request.similar(), 0, 20));
   ASSIGN_OR_RETURN(const int rows_before, BoundedCount("rows_before", request.rows_before(), 0, kMaxRows));
   ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
-  ASSIGN_OR_RETURN(const auto specifications, stores_.specifications->InForce(request.model()));
+  ASSIGN_OR_RETURN(const auto specifications, specifications_.InForce(request.model()));
   const auto& model = live.As<PropertyModel>();
   ASSIGN_OR_RETURN(const Frame coils, CoilsOf(request, model));
-  if (coils.rows() > (request.explain() ? 100 : similar > 0 ? 1000 : kMaxCoils)) {
+  if (coils.rows() > (request.explain() ? 100 : similar > 0 ? 1000 : kMaxRows)) {
     return InvalidArgument("a call can explain at most 100 coils, and find similar ones for at most 1,000");
   }
   ASSIGN_OR_RETURN(const int ids, request.id_column().empty() ? -1 : coils.Require(request.id_column()));
@@ -217,10 +205,10 @@ absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropert
 absl::Status PropertyService::DesignCoil(const Call& call, const v1::DesignCoilRequest& request,
                                          v1::DesignCoilResponse& response) {
   ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
-  ASSIGN_OR_RETURN(const auto specifications, stores_.specifications->InForce(request.model()));
+  ASSIGN_OR_RETURN(const auto specifications, specifications_.InForce(request.model()));
   Records records;
   if (request.has_coil()) *records.Add() = request.coil();
-  ASSIGN_OR_RETURN(const Frame coil, RowsOf(records, request.table()));
+  ASSIGN_OR_RETURN(const Frame coil, Frame::OfCall(records, request.table(), InPercent));
   if (coil.rows() != 1)
     return InvalidArgument(coil.source(), " has ", coil.rows(), " rows, and a design is for one coil");
   response.set_model_version(live.version);
@@ -229,7 +217,7 @@ absl::Status PropertyService::DesignCoil(const Call& call, const v1::DesignCoilR
 
 absl::Status PropertyService::ComputeMetallurgy(const Call&, const v1::ComputeMetallurgyRequest& request,
                                                 v1::ComputeMetallurgyResponse& response) {
-  ASSIGN_OR_RETURN(const Frame steels, RowsOf(request.steels(), request.table()));
+  ASSIGN_OR_RETURN(const Frame steels, Frame::OfCall(request.steels(), request.table(), InPercent));
   return AnswerMetallurgy(steels, request.has_temperature_c() ? request.temperature_c() : kDefaultCoilingC,
                           response);
 }
@@ -259,13 +247,13 @@ absl::Status PropertyService::ImportSpecifications(const Call& call,
           "COLUMN=thickness");
     }
   }
-  return stores_.specifications->Add(call, request.model(), std::move(set), response);
+  return specifications_.Add(call, request.model(), std::move(set), response);
 }
 
 absl::Status PropertyService::GetSpecifications(const Call&, const v1::GetSpecificationsRequest& request,
                                                 v1::GetSpecificationsResponse& response) {
   ASSIGN_OR_RETURN(*response.mutable_specifications(),
-                   stores_.specifications->Get(request.model(), request.version()));
+                   specifications_.Get(request.model(), request.version()));
   return absl::OkStatus();
 }
 

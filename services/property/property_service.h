@@ -1,16 +1,14 @@
 #pragma once
 
 #include "common/datasets/dataset_service.h"
-#include "common/jobs/job_service.h"
-#include "common/model_registry/model_service.h"
-#include "services/property/stores.h"
+#include "services/property/specifications.h"
 
 namespace tundish::property {
 
 // tundish.property.v1.PropertyService, with the job, model and dataset services beside it.
 class PropertyService {
  public:
-  explicit PropertyService(Stores& stores);
+  PropertyService(datasets::Stores& stores, SpecificationStore& specifications);
 
   void Mount(server::Handlers& handlers);
 
@@ -32,9 +30,8 @@ class PropertyService {
   absl::Status GetLiveReport(const Call&, const v1::GetLiveReportRequest& request,
                              v1::GetLiveReportResponse& response);
 
-  Stores& stores_;
-  jobs::JobService jobs_;
-  model_registry::ModelService models_;
+  datasets::Stores& stores_;
+  SpecificationStore& specifications_;
   datasets::DatasetService datasets_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "common/base/time.h"
+#include "common/learning/splits.h"
 #include "services/property/column_names.h"
 #include "services/property/property_model.h"
 
@@ -13,16 +13,10 @@ namespace {
 
 using datasets::Frame;
 
-constexpr int kMaxOutcomeRows = 200'000;
 constexpr int kMinContestRows = 10;
 
-absl::Status AppendOutcomes(const datasets::AnswerLog::Answers& answers, Frame& frame) {
-  google::protobuf::RepeatedPtrField<common::v1::Record> records;
-  for (const common::v1::LoggedAnswer& answer : answers)
-    (*records.Add() = answer.inputs()).MergeFrom(answer.outcome());
-  ASSIGN_OR_RETURN(const Frame outcomes, Frame::Read(records, InPercent, "outcomes"));
-  frame.Append(outcomes);
-  return absl::OkStatus();
+int RetrainAfter(const v1::TrainingSettings& settings) {
+  return settings.has_retrain_after() ? settings.retrain_after() : 500;
 }
 
 // Rows that neither the new version nor the live one has seen, for comparing them.
@@ -31,31 +25,24 @@ struct HeldOut {
   Matrix y;
 };
 
-// Takes the newest third of the heats that came wholly after `first_new_row` out of the set.
-HeldOut HoldOut(const Frame& frame, int first_new_row, Prepared& prepared) {
+// Takes the rows for the contest out of the set.
+HeldOut HoldOut(const datasets::TrainingRows& rows, Prepared& prepared) {
+  using learning::Take;
   TrainingSet& set = prepared.set;
-  std::vector<bool> seen(prepared.card.groups());
-  for (size_t i = 0; i < prepared.rows.size(); ++i)
-    seen[set.groups[i]] = seen[set.groups[i]] || prepared.rows[i] < first_new_row;
-  // Groups are numbered in the order of their first rows.
-  const int first_held = seen.size() - (std::ranges::count(seen, false) + 2) / 3;
+  const std::vector<bool> is_held = rows.ForTheContest(prepared.rows, set.groups);
   std::vector<int> kept;
   std::vector<int> held;
-  for (int i = 0; i < prepared.rows.size(); ++i) (set.groups[i] >= first_held ? held : kept).push_back(i);
-  const auto pick = [](const std::vector<int>& values, const std::vector<int>& places) {
-    std::vector<int> picked;
-    picked.reserve(places.size());
-    for (const int place : places) picked.push_back(values[place]);
-    return picked;
-  };
-  HeldOut out{frame.Select(pick(prepared.rows, held)), set.y(held, Eigen::placeholders::all)};
+  for (int i = 0; i < prepared.rows.size(); ++i) (is_held[i] ? held : kept).push_back(i);
+  HeldOut out{rows.frame.Select(Take(prepared.rows, held)), set.y(held, Eigen::placeholders::all)};
   set.x = set.x(kept, Eigen::placeholders::all).eval();
   set.y = set.y(kept, Eigen::placeholders::all).eval();
-  set.groups = pick(set.groups, kept);
-  set.grades = pick(set.grades, kept);
-  prepared.rows = pick(prepared.rows, kept);
+  set.groups = Take(set.groups, kept);
+  set.grades = Take(set.grades, kept);
+  prepared.rows = Take(prepared.rows, kept);
+  absl::flat_hash_map<int, int> renumbered;
+  for (int& group : set.groups) group = renumbered.try_emplace(group, renumbered.size()).first->second;
   prepared.card.set_rows_used(kept.size());
-  prepared.card.set_groups(first_held);
+  prepared.card.set_groups(renumbered.size());
   return out;
 }
 
@@ -69,14 +56,13 @@ absl::StatusOr<Eigen::ArrayXf> MeanErrors(const PropertyModel& model, const Held
       .eval();
 }
 
-absl::StatusOr<model_registry::Contest> Compare(const model_registry::LiveModel& live, std::string_view bytes,
-                                                const HeldOut& held) {
-  model_registry::Contest contest{.against = live.version};
+absl::Status Compare(const model_registry::LiveModel& live, std::string_view bytes, const HeldOut& held,
+                     model_registry::Contest& contest) {
   if (held.frame.rows() < kMinContestRows) {
     contest.in_words =
         absl::StrCat("only ", Counted(held.frame.rows(), "outcome"),
                      " of new heats could be held out to compare it with version ", live.version);
-    return contest;
+    return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const auto challenger, LoadPropertyModel(bytes));
   ASSIGN_OR_RETURN(const Eigen::ArrayXf ours, MeanErrors(*challenger, held));
@@ -88,7 +74,7 @@ absl::StatusOr<model_registry::Contest> Compare(const model_registry::LiveModel&
   for (int t = 0; t < ours.size(); ++t)
     absl::StrAppendFormat(&contest.in_words, "%s %.4g against %.4g for %s", t == 0 ? "" : ",", ours[t],
                           theirs[t], challenger->targets[t]);
-  return contest;
+  return absl::OkStatus();
 }
 
 common::v1::ModelCard CardOf(const Prepared& prepared, const Trained& trained, const std::string& source) {
@@ -131,57 +117,19 @@ absl::Status CheckSettings(const v1::TrainingSettings& settings) {
   if (!settings.method().empty() && settings.method() != "blend" && settings.method() != "gcn") {
     return InvalidArgument(Quoted(settings.method()), " is not a method; there are: \"blend\", \"gcn\"");
   }
-  if (RetrainAfter(settings) != 0 && RetrainAfter(settings) < 40)
-    return InvalidArgument("retrain_after must be at least 40, or 0 for never");
-  return absl::OkStatus();
+  return datasets::CheckRetrainAfter(RetrainAfter(settings));
 }
 
-stored::TrainingJob RetrainingOf(const common::v1::ModelVersion& version) {
-  v1::PropertyCard card;
-  version.card().details().UnpackTo(&card);
-  stored::TrainingJob job;
-  job.set_dataset(version.card().dataset());
-  job.set_settings(card.settings().SerializeAsString());
-  job.set_with_outcomes(true);
-  return job;
-}
-
-int RetrainAfter(const v1::TrainingSettings& settings) {
-  return settings.has_retrain_after() ? settings.retrain_after() : 500;
-}
-
-absl::Status RunTraining(Stores& stores, int keep_automatic_versions, jobs::JobRun& run) {
-  const absl::Time start = absl::Now();
-  const std::string& name = run.job().subject();
-  stored::TrainingJob job;
+absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, jobs::JobRun& run) {
   v1::TrainingSettings settings;
-  RETURN_IF_ERROR(run.ReadSpec(job));
-  if (!settings.ParseFromString(job.settings())) return absl::DataLossError("the job's settings are damaged");
-
+  ASSIGN_OR_RETURN(auto rows, datasets::TrainingRows::Load(stores, run, settings, InPercent));
+  rows.learnt.set_retrain_after(RetrainAfter(settings));
   run.Report(0, "cleaning the data");
-  ASSIGN_OR_RETURN(const common::v1::Dataset dataset, stores.datasets.Get(job.dataset()));
-  ASSIGN_OR_RETURN(Frame frame, stores.datasets.Load(job.dataset()));
-  std::string source = Abbreviated(absl::StrJoin(dataset.files(), ", "), 300);
-  model_registry::LiveModel live;
-  int new_outcomes = 0;
-  if (job.against() != 0) {
-    ASSIGN_OR_RETURN(live, stores.models.Load(name, job.against()));
-    // Counted first: any that come in between are then taken for seen, never the other way round.
-    ASSIGN_OR_RETURN(new_outcomes,
-                     stores.answers->CountWithOutcomes(name, live.As<PropertyModel>().outcomes_until_ms));
-  }
-  if (job.with_outcomes()) {
-    ASSIGN_OR_RETURN(const auto outcomes, stores.answers->WithOutcomes(name, 0, kMaxOutcomeRows));
-    RETURN_IF_ERROR(AppendOutcomes(outcomes, frame));
-    if (!outcomes.empty()) absl::StrAppend(&source, " and ", Counted(outcomes.size(), "outcome"));
-    new_outcomes = std::min<int>(new_outcomes, outcomes.size());
-  }
-  const int64_t outcomes_until_ms = NowMs();
-  ASSIGN_OR_RETURN(Prepared prepared, Prepare(frame, settings));
+  ASSIGN_OR_RETURN(Prepared prepared, Prepare(rows.frame, settings));
   RETURN_IF_ERROR(prepared.objection);
-  const HeldOut held = live ? HoldOut(frame, frame.rows() - new_outcomes, prepared) : HeldOut();
+  const HeldOut held = rows.opponent ? HoldOut(rows, prepared) : HeldOut();
   // Only the coils' names are needed from here on, and the frame is larger than the training set.
-  frame.KeepOnly(IdentifierColumn(prepared.card));
+  rows.frame.KeepOnly(IdentifierColumn(prepared.card));
 
   ASSIGN_OR_RETURN(
       const Trained trained,
@@ -190,16 +138,10 @@ absl::Status RunTraining(Stores& stores, int keep_automatic_versions, jobs::JobR
              .seed = settings.seed(),
              .progress = [&](double fraction, std::string_view stage) { run.Report(fraction, stage); },
              .epoch = [&](const neural::EpochReport& report) { run.AddLossPoint(report); }}));
-  const std::string bytes = SavePropertyModel(frame, prepared, trained, outcomes_until_ms);
-  common::v1::ModelCard card = CardOf(prepared, trained, source);
-  card.set_dataset(job.dataset());
-  card.set_automatic(job.against() != 0);
-  card.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - start));
-  if (!live) return stores.models.registry().Publish(run, name, bytes, card, job.promote());
-  ASSIGN_OR_RETURN(model_registry::Contest contest, Compare(live, bytes, held));
-  contest.keep = keep_automatic_versions;
-  card.add_notes(absl::StrCat("Retrained automatically; ", contest.in_words, "."));
-  return stores.models.registry().PublishAutomatic(run, name, bytes, card, contest);
+  const std::string bytes = SavePropertyModel(rows.frame, prepared, trained, rows.learnt);
+  return rows.Publish(
+      stores, run, bytes, CardOf(prepared, trained, rows.source), keep_automatic_versions,
+      [&](model_registry::Contest& contest) { return Compare(rows.opponent, bytes, held, contest); });
 }
 
 }  // namespace tundish::property

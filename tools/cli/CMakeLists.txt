@@ -3,7 +3,8 @@ find_package(indicators CONFIG REQUIRED)
 # CLI11 takes long to optimise. Below -O1, the linker would give the libraries this code's slow copies of templates.
 tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O1)
 tundish_program(tundish
-  SOURCES cause_commands.cc context.cc dataset_commands.cc demo.cc graph_read_commands.cc graph_write_commands.cc job_commands.cc
+  SOURCES cause_commands.cc context.cc dataset_commands.cc demo.cc file_rows.cc
+          graph_read_commands.cc graph_write_commands.cc job_commands.cc
           link_commands.cc local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc
           property_answer_commands.cc property_train_commands.cc token_commands.cc
   DEPS client simulator table_readers tokens indicators::indicators absl::log_initialize absl::log_globals

@@ -94,9 +94,11 @@ absl::Status RunAnswers(Context& context, v1::ListAnswersRequest& request) {
   Sheet sheet({"id", "time", "version", "name", "answer", "outcome"});
   for (const v1::LoggedAnswer& logged : response.answers()) {
     const auto add = [&](const std::string& name, Cell answer) {
-      const auto outcome = logged.outcome().numbers().find(name);
+      const v1::Record& outcome = logged.outcome();
       sheet.Add({logged.inputs().id(), TimeText(logged.time()), logged.model_version(), name, answer,
-                 outcome == logged.outcome().numbers().end() ? NAN : outcome->second});
+                 outcome.texts().contains(name)     ? Cell(outcome.texts().at(name))
+                 : outcome.numbers().contains(name) ? Cell(outcome.numbers().at(name))
+                                                    : Cell(NAN)});
     };
     for (const auto& [name, number] :
          std::map(logged.answer().numbers().begin(), logged.answer().numbers().end()))

@@ -2,8 +2,8 @@
 #include <absl/strings/numbers.h>
 
 #include "common/base/text.h"
-#include "common/table/header.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/file_rows.h"
 #include "tundish/property/v1/property.pb.h"
 
 namespace tundish::cli {
@@ -11,97 +11,27 @@ namespace {
 
 namespace v1 = property::v1;
 
-// A file of coils with its header taken off, so that each part of it can be sent alone.
-struct Coils {
-  static absl::StatusOr<Coils> Read(const Context& context, const std::string& file) {
-    ASSIGN_OR_RETURN(Table table, context.ReadFile(file));
-    Header header = ReadHeader(table);
-    if (header.first_data_row >= table.rows())
-      return InvalidArgument(table.source(), " has no rows below its header");
-    return Coils{std::move(table), std::move(header)};
-  }
-
-  int count() const { return table.rows() - header.first_data_row; }
-
-  // Data rows from `begin`, at most `most` of them. Returns the one after the last.
-  int Fill(common::v1::Table& part, int begin, int most) const {
-    const int first = header.first_data_row + begin;
-    const int end = table.ToProto(part, first, first + most, 16 << 20);
-    for (int c = 0; c < part.columns_size(); ++c) part.mutable_columns(c)->set_name(header.names[c]);
-    return end - header.first_data_row;
-  }
-
-  absl::Status FillOne(common::v1::Table& part, int row) const {
-    if (row < 1 || row > count())
-      return InvalidArgument("--row is ", row, ", and ", table.source(), " has ", Counted(count(), "coil"));
-    Fill(part, row - 1, 1);
-    return absl::OkStatus();
-  }
-
-  Table table;
-  Header header;
-};
-
 struct Predict {
   v1::PredictPropertiesRequest request;
   std::string file;
   int row = 1;
 };
 
-absl::StatusOr<Table> WithoutEmptyColumns(const Table& table) {
-  std::vector<Column> columns;
-  for (int c = 0; c < table.width(); ++c) {
-    if (table.column(c).bytes() > 0) columns.push_back(table.column(c));
-  }
-  return Table::Make("", std::move(columns));
-}
-
-int CoilsWith(const Table& answers, std::string_view name) {
-  const int column = *ReadHeader(answers).Find({name});
-  int count = 0;
-  for (int row = 0; row < answers.rows(); ++row) {
-    count +=
-        !answers.Cell(row, column).empty() && (row == 0 || answers.Cell(row, 0) != answers.Cell(row - 1, 0))
-            ? 1
-            : 0;
-  }
-  return count;
-}
-
 absl::Status RunPredict(Context& context, Predict& given) {
-  ASSIGN_OR_RETURN(const Coils coils, Coils::Read(context, given.file));
-  ASSIGN_OR_RETURN(const client::Client client, context.Connect("property"));
-  v1::PredictPropertiesRequest& request = given.request;
-  request.set_as_table(context.format() != Format::kJson);
+  ASSIGN_OR_RETURN(const FileRows coils, FileRows::Read(context, given.file));
+  given.request.set_as_table(context.format() != Format::kJson);
   v1::PredictPropertiesResponse all;
-  Table table;
-  for (int row = 0; row < coils.count();) {
-    request.set_rows_before(row);
-    row = coils.Fill(*request.mutable_table(), row, 5000);
-    v1::PredictPropertiesResponse part;
-    RETURN_IF_ERROR(client.Call(request, part));
-    if (all.model_version() != 0 && all.model_version() != part.model_version()) {
-      return absl::AbortedError(
-          "another version of the model went live in the middle of the file; run the command again");
-    }
-    RETURN_IF_ERROR(table.Append(part.table()));
-    part.clear_table();
-    all.MergeFrom(part);
+  ASSIGN_OR_RETURN(const Table table, CallInParts(context, "property", coils, 5000, given.request, all));
+  if (!given.request.as_table()) {
+    RETURN_IF_ERROR(context.Print(Sheet({}), &all));
+    const auto has_failed = [](const v1::CoilPrediction& answer) { return !answer.error().empty(); };
+    return RowsFailed(std::ranges::count_if(all.predictions(), has_failed), coils.count());
   }
-  int failed = std::ranges::count_if(
-      all.predictions(), [](const v1::CoilPrediction& answer) { return !answer.error().empty(); });
-  if (request.as_table()) {
-    failed = CoilsWith(table, "error");
-    if (const int flagged = CoilsWith(table, "flags"))
-      Tell(absl::StrCat(flagged, " of ", Counted(coils.count(), "coil"),
-                        " flagged: outside the training data. See the column `flags`."));
-    if (context.format() == Format::kTable) {
-      ASSIGN_OR_RETURN(table, WithoutEmptyColumns(table));
-    }
-  }
-  RETURN_IF_ERROR(request.as_table() ? context.Print(table, context.format())
-                                     : context.Print(Sheet({}), &all));
-  return RowsFailed(failed, coils.count());
+  if (const int flagged = RowsWith(table, "flags"))
+    Tell(absl::StrCat(flagged, " of ", Counted(coils.count(), "coil"),
+                      " flagged: outside the training data. See the column `flags`."));
+  RETURN_IF_ERROR(PrintAnswers(context, table));
+  return RowsFailed(RowsWith(table, "error"), coils.count());
 }
 
 std::string PredictionLine(const v1::PropertyPrediction& property) {
@@ -110,7 +40,7 @@ std::string PredictionLine(const v1::PropertyPrediction& property) {
 }
 
 absl::Status RunExplain(Context& context, Predict& given) {
-  ASSIGN_OR_RETURN(const Coils coils, Coils::Read(context, given.file));
+  ASSIGN_OR_RETURN(const FileRows coils, FileRows::Read(context, given.file));
   RETURN_IF_ERROR(coils.FillOne(*given.request.mutable_table(), given.row));
   given.request.set_explain(true);
   given.request.set_rows_before(given.row - 1);
@@ -189,7 +119,7 @@ absl::Status RunDesign(Context& context, Design& given) {
     v1::Limit& limit = *request.add_limits();
     RETURN_IF_ERROR(ReadRange("--limit", text, *limit.mutable_target(), limit));
   }
-  ASSIGN_OR_RETURN(const Coils coils, Coils::Read(context, given.file));
+  ASSIGN_OR_RETURN(const FileRows coils, FileRows::Read(context, given.file));
   RETURN_IF_ERROR(coils.FillOne(*request.mutable_table(), given.row));
   v1::DesignCoilResponse response;
   RETURN_IF_ERROR(context.Call("property", request, response));

@@ -101,7 +101,7 @@ absl::Status RunLive(Context& context, v1::GetLiveReportRequest& request) {
       sheet, &report,
       absl::StrCat(
           ToAlignedText(table), "\nInputs that have shifted in the last ",
-          Counted(report.answers(), "answer"), ": ", drift, "\nOutcomes since version ",
+          Counted(report.answers(), "answer"), ": ", drift, "\nNew results since version ",
           report.model_version(), " was trained: ", report.new_outcomes(),
           report.retrain_after() == 0 ? "" : absl::StrCat("; it retrains after ", report.retrain_after()),
           "\n"));
@@ -183,7 +183,7 @@ void AddPropertyTrainCommands(CLI::App& property, Context& context) {
                        "blend, or gcn for the graph networks alone [blend]");
   AddNumber(train.app, "--seed", settings, &v1::TrainingSettings::set_seed, "The random seed [0]");
   AddNumber(train.app, "--retrain-after", settings, &v1::TrainingSettings::set_retrain_after,
-            "New outcomes that set off retraining; 0 for never [500]");
+            "New results that set off retraining; 0 for never [500]");
   train.app.add_flag_callback(
       "--no-promote", [&request] { request.set_no_promote(true); }, "Keep the new version from going live");
   train.app.add_flag("--no-wait", train.values.start.no_wait, "Print the job and return");

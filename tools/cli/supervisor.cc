@@ -47,7 +47,7 @@ std::vector<std::string> CommandOf(const std::string& process, const LocalStack&
     return command;
   }
   command.insert(command.end(), {"--tokens", stack.tokens_file()});
-  if (process == "link_prediction") {
+  if (process == "link_prediction" || process == "diagnosis") {
     add_peer("graph");
     command.insert(command.end(), {"--token-file", stack.services_token_file()});
   }

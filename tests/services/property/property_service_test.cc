@@ -1,7 +1,9 @@
 // The service over gRPC, on simulated coils. Its jobs run in the test's own process.
 #include "services/property/property_service.h"
 
+#include "common/datasets/upkeep.h"
 #include "services/property/monitor.h"
+#include "services/property/property_model.h"
 #include "services/property/training_job.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test_server.h"
@@ -33,9 +35,10 @@ class Property : public StoreTest {
   void SetUp() override {
     StoreTest::SetUp();
     if (database_ == nullptr) return;
-    stores_ = Must(property::Stores::Open(*database_));
+    stores_ = Must(datasets::Stores::Open(*database_, "property", property::LoadPropertyModel));
+    specifications_ = Must(property::SpecificationStore::Open(*database_));
     server::Handlers handlers;
-    service_.emplace(*stores_).Mount(handlers);
+    service_.emplace(*stores_, *specifications_).Mount(handlers);
     server_.emplace(handlers);
   }
 
@@ -78,7 +81,8 @@ class Property : public StoreTest {
     return Must(Ask<v1::GetLiveReportRequest, v1::GetLiveReportResponse>(server_->Connect(), "model: 'm'"));
   }
 
-  std::unique_ptr<property::Stores> stores_;
+  std::unique_ptr<datasets::Stores> stores_;
+  std::unique_ptr<property::SpecificationStore> specifications_;
   std::optional<property::PropertyService> service_;
   std::optional<TestServer> server_;
 };
@@ -178,7 +182,9 @@ TEST_P(Property, JoinsLabResultsByIdAndLetsThemBeCorrectedAndWithdrawn) {
 
 TEST_P(Property, RetrainsOnOutcomesAndGoesLiveOnlyIfNoWorse) {
   Train(TableOf(Simulated(120, 1)), "targets: 'yield_mpa' retrain_after: 400");
-  property::Monitor monitor(*stores_, server_->metrics(), absl::Hours(1));
+  datasets::Upkeep monitor(
+      *stores_, absl::Hours(1),
+      std::bind_front(property::SetGauges, std::ref(*stores_), std::ref(server_->metrics())));
   const auto feed = [&](const Rows& coils) {
     Must(Predict(coils, "id_column: 'coil_id'"));
     Record(coils);

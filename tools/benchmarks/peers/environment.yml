@@ -9,5 +9,7 @@ dependencies:
   - lightgbm=4.7.0
   - liblightgbm=4.7.0=cpu*
   - numpy=2
+  - pyagrum=2.3.2
+  - scikit-learn=1
   - grpcio=1.78
   - protobuf=6.33
