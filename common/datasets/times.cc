@@ -1,0 +1,99 @@
+#include "common/datasets/times.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/time/time.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "common/base/status.h"
+#include "common/base/text.h"
+
+namespace tundish::datasets {
+namespace {
+
+// A date's three numbers as they are written, and the seconds from its midnight in UTC.
+struct Written {
+  std::array<int, 3> parts{};
+  char mark = 0;
+  double seconds = 0;
+
+  bool StartsWithYear() const { return parts[0] > 31; }
+  bool NeedsOrder() const { return !StartsWithYear() && mark != '.'; }
+};
+
+std::optional<double> SecondsOfDay(std::string_view text) {
+  if (text.empty()) return 0;
+  for (const char* format : {"%H:%M:%E*S", "%H:%M", "%H:%M:%E*S %Ez", "%H:%M %Ez", "%H:%M:%E*S UTC",
+                             "%I:%M:%E*S %p", "%I:%M %p"}) {
+    absl::Time time;
+    if (absl::ParseTime(format, text, &time, nullptr)) return absl::ToDoubleSeconds(time - absl::UnixEpoch());
+  }
+  return std::nullopt;
+}
+
+std::optional<Written> Split(std::string_view cell) {
+  Written date;
+  const char* next = cell.begin();
+  for (int i = 0; i < 3; ++i) {
+    if (next == cell.end() || !absl::ascii_isdigit(*next)) return std::nullopt;
+    next = std::from_chars(next, cell.end(), date.parts[i]).ptr;
+    if (i == 2) break;
+    if (next == cell.end() || (i == 0 ? !absl::StrContains("-./", *next) : *next != date.mark))
+      return std::nullopt;
+    date.mark = *next++;
+  }
+  if (next != cell.end() && (*next == 'T' || *next == ',')) ++next;
+  const std::optional<double> seconds = SecondsOfDay(Trimmed({next, cell.end()}));
+  const int year = date.parts[date.StartsWithYear() ? 0 : 2];
+  if (!seconds || year < 1000 || year > 9999) return std::nullopt;
+  date.seconds = *seconds;
+  return date;
+}
+
+double SecondsOf(const Written& date, bool month_first) {
+  auto [year, month, day] = date.parts;
+  if (!date.StartsWithYear()) std::swap(year, day);
+  if (date.NeedsOrder() && month_first) std::swap(month, day);
+  const absl::CivilDay civil(year, month, day);
+  if (civil.month() != month || civil.day() != day) return NAN;
+  return 86400.0 * (civil - absl::CivilDay(1970)) + date.seconds;
+}
+
+}  // namespace
+
+absl::StatusOr<Times> ReadTimes(const Series& series) {
+  RETURN_IF_ERROR(series.ambiguity);
+  Times times{series.numbers};
+  if (series.IsNumeric()) {
+    std::ranges::replace_if(times.values, [](double time) { return std::isinf(time); }, NAN);
+    return times;
+  }
+  std::vector<std::optional<Written>> dates;
+  std::ranges::transform(series.texts, std::back_inserter(dates), Split);
+  bool day_first = false, month_first = false;
+  std::string_view unsettled;
+  for (size_t row = 0; row < dates.size(); ++row) {
+    if (!dates[row] || !dates[row]->NeedsOrder()) continue;
+    day_first = day_first || dates[row]->parts[0] > 12;
+    month_first = month_first || dates[row]->parts[1] > 12;
+    if (dates[row]->parts[0] != dates[row]->parts[1]) unsettled = series.texts[row];
+  }
+  if (day_first == month_first && !unsettled.empty()) {
+    return InvalidArgument("column ", Quoted(series.name), ": ", Quoted(unsettled),
+                           " could have its day or its month first; write dates as 2026-03-01");
+  }
+  times.dated = std::ranges::any_of(dates, [](const auto& date) { return date.has_value(); });
+  for (size_t row = 0; times.dated && row < dates.size(); ++row)
+    times.values[row] = dates[row] ? SecondsOf(*dates[row], month_first) : NAN;
+  return times;
+}
+
+std::string TimeAsText(double time, bool dated) {
+  if (!dated) return NumberText(time);
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMillis(std::llround(time * 1000)),
+                          absl::UTCTimeZone());
+}
+
+}  // namespace tundish::datasets

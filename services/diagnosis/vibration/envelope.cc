@@ -1,0 +1,131 @@
+#include "services/diagnosis/vibration/envelope.h"
+
+#include <numbers>
+
+namespace tundish::diagnosis::vibration {
+namespace {
+
+constexpr int kMultiples = 5;
+// Balls slip, and the speed is not known exactly.
+constexpr double kTolerance = 0.015;
+constexpr int kPadding = 4;
+constexpr double kLeastSecondLine = 4;
+
+double HighestLineHz(const DefectOrders& orders, double shaft_hz) {
+  return kMultiples * (1 + kTolerance) * std::ranges::max(orders) * shaft_hz;
+}
+
+// Of `band`, up to `top` bins of a piece that lasts `seconds`.
+Curve EnvelopeLines(const Eigen::Ref<const Bins>& band, int top, double seconds, Fourier& fourier) {
+  // Long enough that nothing folds back below `top`.
+  const int length = Fourier::QuickLengthFrom(band.size() + top);
+  const Signal power = fourier.Inverse(band, length).abs2() / band.size();
+  const int block = std::max(1, length / (3 * top)), blocks = length / block;
+  const Signal envelope = Eigen::ArrayXXf::Map(power.data(), block, blocks).colwise().mean().transpose();
+  Signal padded = Signal::Zero(Fourier::QuickLengthFrom(kPadding * blocks));
+  padded.head(blocks) = Tapered(envelope - envelope.mean(), 0.03);
+  const double padding = 1.0 * padded.size() * block / length;
+  const Bins bins = fourier.Forward(padded);
+  return {1 / seconds / padding,
+          OverNoiseFloor(bins.head(std::min<int>(bins.size(), top * padding)).abs2(), 40 * kPadding)};
+}
+
+// A defect rings at a resonance that is not known, so the whole band, halves, quarters and eighths are tried.
+// Giving every bin one magnitude first keeps the tones of gears and of the motor from drowning the impacts.
+std::vector<Curve> LinesByBand(const Signal& piece, double rate_hz, double top_hz, Fourier& fourier) {
+  const double seconds = piece.size() / rate_hz;
+  const Bins bins = fourier.Forward(Tapered(piece, 0.02));
+  const Bins white = bins * bins.abs2().max(1e-30F).rsqrt();
+  const int top = std::ceil(top_hz * seconds) + 2;
+  std::vector<Curve> bands;
+  for (const int parts : {1, 2, 4, 8}) {
+    const int width = (white.size() - 1) / parts;
+    if (parts > 1 && width < 1.5 * top) break;
+    for (int start = 0; start + width < white.size(); start += parts == 2 ? width / 2 : width)
+      bands.push_back(EnvelopeLines(white.segment(start, width), top, seconds, fourier));
+  }
+  return bands;
+}
+
+std::pair<Comb, int> BestOfBands(std::span<const Curve> bands, double hz, int multiples) {
+  std::pair<Comb, int> best = {{.hz = hz}, 0};
+  for (int band = 0; band < bands.size(); ++band) {
+    const Comb comb = BestComb(bands[band], hz, kTolerance, multiples);
+    if (comb.second >= kLeastSecondLine && comb.score > best.first.score) best = {comb, band};
+  }
+  return best;
+}
+
+// Divides the spectrum by what the lines at the multiples of `hz` put there.
+void Damp(Curve& lines, double hz) {
+  const double bin_hz = kPadding * lines.step_hz;
+  std::vector<float> heights = {0};
+  for (int k = 1; k * hz < lines.values.size() * lines.step_hz; ++k) {
+    const int first = lines.BinOf(k * hz - bin_hz / 4);
+    heights.push_back(lines.values.segment(first, lines.BinOf(k * hz + bin_hz / 4) - first + 1).maxCoeff());
+  }
+  heights.push_back(0);
+  for (int k = 1; k + 1 < heights.size(); ++k) {
+    // A line that towers over both its neighbours is not the shaft's.
+    const double height =
+        std::min(heights[k], 2 * std::max(heights[k - 1], heights[k + 1])) - kLeastSecondLine;
+    for (int i = lines.BinOf((k - 0.5) * hz); height > 0 && i < lines.BinOf((k + 0.5) * hz); ++i) {
+      // Side lobes fall with the square of the distance.
+      const double bins = std::max(0.3, std::abs(i * lines.step_hz - k * hz) / bin_hz - 0.1);
+      lines.values[i] /= 1 + height / std::pow(std::numbers::pi * bins, 2);
+    }
+  }
+}
+
+// A loose part or a chipped tooth strikes once a revolution. Its lines must not count for a defect whose
+// frequency is near a multiple of the shaft's. Returns whether there were any.
+bool RemoveShaftLines(std::span<Curve> bands, double shaft_hz) {
+  const auto [shaft, band] = BestOfBands(bands, shaft_hz, 3);
+  if (shaft.score < 2) return false;
+  const Curve& clearest = bands[band];
+  const double top_hz = clearest.values.size() * clearest.step_hz;
+  // More multiples tell the frequency more exactly.
+  const double hz = BestComb(clearest, shaft.hz, 0.15 * kPadding * clearest.step_hz / shaft.hz,
+                             std::clamp<int>(top_hz / shaft.hz, 1, 20))
+                        .hz;
+  for (Curve& lines : bands) Damp(lines, hz);
+  return true;
+}
+
+}  // namespace
+
+double LeastRateHz(const DefectOrders& orders, double shaft_hz) {
+  return 2.4 * HighestLineHz(orders, shaft_hz);
+}
+
+BearingLines FindBearingLines(std::span<const Signal> pieces, double rate_hz, double shaft_hz,
+                              const DefectOrders& orders, Fourier& fourier) {
+  BearingLines found;
+  std::array<Curve, kParts> clearest;
+  std::array<double, kParts> best_scores{};
+  for (const Signal& piece : pieces) {
+    const std::vector<Curve> whole = LinesByBand(piece, rate_hz, HighestLineHz(orders, shaft_hz), fourier);
+    std::vector<Curve> bands = whole;
+    if (RemoveShaftLines(bands, shaft_hz)) found.once_a_revolution = true;
+    for (int part = 0; part < kParts; ++part) {
+      const auto [comb, band] = BestOfBands(bands, orders[part] * shaft_hz, kMultiples);
+      Comb& mean = found.defects[part].comb;
+      mean.score += comb.score / pieces.size();
+      if (comb.score < best_scores[part]) continue;
+      best_scores[part] = comb.score;
+      mean.hz = comb.hz;
+      clearest[part] = whole[band];
+    }
+  }
+  const auto score = [](const BearingLines::Defect& defect) { return defect.comb.score; };
+  const auto strongest =
+      static_cast<Part>(std::ranges::max_element(found.defects, {}, score) - found.defects.begin());
+  // A strong defect's sidebands fall among the other parts' lines.
+  const double least = std::max(kLeastScore, score(found.defects[strongest]) * 2 / 3);
+  for (BearingLines::Defect& defect : found.defects) defect.present = score(defect) >= least;
+  if (found.defects[strongest].present) found.strongest = strongest;
+  found.spectrum = std::move(clearest[strongest]);
+  return found;
+}
+
+}  // namespace tundish::diagnosis::vibration

@@ -1,0 +1,79 @@
+#include "services/diagnosis/vibration/overall.h"
+
+#include <numbers>
+
+namespace tundish::diagnosis::vibration {
+
+Statistics StatisticsOf(std::span<const float> samples) {
+  const auto given = Signal::Map(samples.data(), samples.size()).cast<double>();
+  const auto x = given - given.mean();
+  const double variance = x.square().mean();
+  return {.rms = std::sqrt(variance),
+          .peak = x.abs().maxCoeff(),
+          .peak_to_peak = x.maxCoeff() - x.minCoeff(),
+          .mean_absolute = x.abs().mean(),
+          .skewness = x.cube().mean() / std::pow(variance, 1.5),
+          .kurtosis = x.square().square().mean() / (variance * variance)};
+}
+
+Curve PowerSpectrum(std::span<const Signal> pieces, double rate_hz, Fourier& fourier) {
+  const int length = pieces[0].size();
+  Curve power{rate_hz / length, Signal::Zero(length / 2 + 1)};
+  for (const Signal& piece : pieces) power.values += (fourier.Forward(Tapered(piece, 0.5)) / length).abs2();
+  // Both halves of the spectrum count, and Hann's window keeps 3/8 of the power.
+  power.values *= 2 / 0.375F / pieces.size();
+  return power;
+}
+
+double ImpactKurtosis(std::span<const Signal> pieces, double rate_hz, double from_hz, Fourier& fourier) {
+  constexpr double kFaded = 0.06;
+  std::vector<double> kurtoses;
+  for (const Signal& piece : pieces) {
+    Bins bins = fourier.Forward(Tapered(piece, kFaded));
+    bins.head(static_cast<int>(from_hz / rate_hz * piece.size())).setZero();
+    const Signal high = fourier.Inverse(bins, piece.size()).real() * (2.0F / piece.size());
+    // Less than this is what leaks from the low tones.
+    const double least = std::sqrt(piece.square().mean()) / 1000;
+    const int edge = kFaded * high.size(), quarter = (high.size() - 2 * edge) / 4;
+    for (int i = 0; i < 4; ++i) {
+      const Statistics statistics = StatisticsOf({&high[edge + i * quarter], static_cast<size_t>(quarter)});
+      kurtoses.push_back(statistics.rms > least ? statistics.kurtosis : 0);
+    }
+  }
+  std::ranges::sort(kurtoses);
+  return (kurtoses[kurtoses.size() / 2 - 1] + kurtoses[kurtoses.size() / 2]) / 2;
+}
+
+Velocity VelocityOf(const Curve& power, bool of_acceleration, double shaft_hz) {
+  constexpr double kSpeedTolerance = 0.03;
+  Velocity velocity{.from_hz = std::min(shaft_hz >= 10 ? 10.0 : 2.0, 0.7 * shaft_hz)};
+  const int bins = power.BinOf(std::max(1000.0, 11 * shaft_hz)) + 1;
+  Curve squares{power.step_hz, power.values.head(bins)};
+  const Curve lines{power.step_hz, OverNoiseFloor(squares.values, 40)};
+  if (of_acceleration) {
+    squares.values /=
+        (Signal::LinSpaced(bins, 0, bins - 1).max(1) * (2 * std::numbers::pi * power.step_hz)).square();
+  }
+  const int first = squares.BinOf(velocity.from_hz), last = squares.BinOf(std::max(1000.0, 2.5 * shaft_hz));
+  squares.values.head(first).setZero();
+  velocity.to_hz = last * power.step_hz;
+  velocity.rms = std::sqrt(squares.values.head(last + 1).sum());
+  velocity.spectrum = {power.step_hz, (1.5F * squares.values).sqrt()};
+
+  const int multiples = std::min<int>(10, (bins - 3) * power.step_hz / shaft_hz / (1 + kSpeedTolerance));
+  const Comb comb = BestComb(lines, shaft_hz, kSpeedTolerance, multiples);
+  // Only several lines tell the speed better than the caller does.
+  velocity.shaft_hz = comb.second > 10 ? comb.hz : shaft_hz;
+  for (int k = 1; k <= multiples; ++k) {
+    const int reach = comb.second > 10 ? 1 : std::lround(kSpeedTolerance * k * shaft_hz / power.step_hz);
+    const int begin = std::clamp(lines.BinOf(k * velocity.shaft_hz) - reach, 2, bins - 3);
+    int peak = 0;
+    const float height =
+        lines.values.segment(begin, std::min(2 * reach + 1, bins - 2 - begin)).maxCoeff(&peak);
+    // Hann's window spreads a line over two bins on either side.
+    velocity.harmonics.push_back({std::sqrt(squares.values.segment(begin + peak - 2, 5).sum()), height > 10});
+  }
+  return velocity;
+}
+
+}  // namespace tundish::diagnosis::vibration

@@ -1,0 +1,113 @@
+#include "services/diagnosis/vibration/spectrum.h"
+
+#include <numbers>
+#include <unsupported/Eigen/FFT>
+
+namespace tundish::diagnosis::vibration {
+namespace {
+
+bool IsQuick(int length) {
+  if (length % 4 != 0) return false;
+  for (const int factor : {2, 3, 5}) {
+    while (length % factor == 0) length /= factor;
+  }
+  return length == 1;
+}
+
+}  // namespace
+
+struct Fourier::Plans {
+  using Fft = Eigen::FFT<float>;
+  Fft fft{{}, static_cast<Fft::Flag>(Fft::HalfSpectrum | Fft::Unscaled)};
+};
+
+Fourier::Fourier() : plans_(std::make_unique<Plans>()) {}
+Fourier::~Fourier() = default;
+
+int Fourier::QuickLengthUpTo(int most) {
+  while (most > 4 && !IsQuick(most)) --most;
+  return most;
+}
+
+int Fourier::QuickLengthFrom(int least) {
+  least = std::max(least, 4);
+  while (!IsQuick(least)) ++least;
+  return least;
+}
+
+Bins Fourier::Forward(const Signal& signal) {
+  Bins bins(signal.size() / 2 + 1);
+  plans_->fft.fwd(bins.data(), signal.data(), signal.size());
+  return bins;
+}
+
+Bins Fourier::Inverse(const Eigen::Ref<const Bins>& bins, int length) {
+  Bins padded = Bins::Zero(length), signal(length);
+  padded.head(bins.size()) = bins;
+  plans_->fft.inv(signal.data(), padded.data(), length);
+  return signal;
+}
+
+std::vector<Signal> CutIntoPieces(std::span<const float> samples, double samples_a_revolution) {
+  const int length = Fourier::QuickLengthUpTo(std::min<double>(samples.size(), 64 * samples_a_revolution));
+  const int count = std::clamp<int>(std::ceil(1.0 * samples.size() / length - 0.25), 1, 16);
+  std::vector<Signal> pieces;
+  for (int i = 0; i < count; ++i) {
+    const auto piece = Signal::Map(&samples[(samples.size() - length) * i / std::max(1, count - 1)], length);
+    pieces.emplace_back(piece - static_cast<float>(piece.cast<double>().mean()));
+  }
+  return pieces;
+}
+
+Signal Tapered(Signal signal, double share) {
+  const int edge = share * signal.size();
+  const Signal fade =
+      ((Signal::LinSpaced(edge, 0, edge - 1) + 0.5F) * (std::numbers::pi_v<float> / 2 / edge)).sin().square();
+  signal.head(edge) *= fade;
+  signal.tail(edge) *= fade.reverse();
+  return signal;
+}
+
+Signal OverNoiseFloor(const Signal& power, int reach) {
+  const int size = power.size(), stride = std::max(1, reach / 2);
+  std::vector<float> near;
+  const auto floor_at = [&](int bin) {
+    near.clear();
+    // Neighbouring bins of a padded spectrum say the same.
+    for (int i = std::max(0, bin - reach); i < std::min(size, bin + reach); i += std::max(1, reach / 80))
+      near.push_back(power[i]);
+    std::ranges::nth_element(near, near.begin() + near.size() / 2);
+    // The power of noise is exponentially distributed.
+    return std::max(near[near.size() / 2] / std::numbers::ln2_v<float>, 1e-30F);
+  };
+  Signal ratio(size);
+  float left = floor_at(0);
+  for (int begin = 0; begin < size; begin += stride) {
+    const float right = floor_at(std::min(size - 1, begin + stride));
+    for (int i = begin; i < std::min(size, begin + stride); ++i)
+      ratio[i] = std::min(power[i] / (left + (right - left) * (i - begin) / stride), 1e12F);
+    left = right;
+  }
+  return ratio;
+}
+
+Comb BestComb(const Curve& lines, double hz, double tolerance, int multiples) {
+  const double step = lines.step_hz / multiples;
+  const int steps = hz * tolerance / step;
+  Comb best{.hz = hz};
+  for (int i = -steps; i <= steps; ++i) {
+    Comb comb{.hz = hz + i * step};
+    double product = 1, first = 0;
+    for (int multiple = 1; multiple <= multiples; ++multiple) {
+      const double line = lines.At(multiple * comb.hz);
+      product *= 1 + line;
+      comb.second = std::max(comb.second, std::min(first, line));
+      first = std::max(first, line);
+    }
+    comb.score = std::log(product) / multiples;
+    if (comb.score > best.score) best = comb;
+  }
+  return best;
+}
+
+}  // namespace tundish::diagnosis::vibration
