@@ -7,6 +7,7 @@ import "./styles/shell.css";
 import "./styles/components.css";
 import "./styles/causes.css";
 import "./styles/property.css";
+import "./styles/diagnosis.css";
 
 watchSession();
 const root = document.getElementById("console");

@@ -3,6 +3,9 @@ import type { AccessService } from "../../generated/tundish/common/v1/access_pb"
 import type { DatasetService } from "../../generated/tundish/common/v1/datasets_pb";
 import type { JobService } from "../../generated/tundish/common/v1/jobs_pb";
 import type { ModelService } from "../../generated/tundish/common/v1/models_pb";
+import type { DiagnosisService } from "../../generated/tundish/diagnosis/v1/diagnosis_pb";
+import type { FailureService } from "../../generated/tundish/diagnosis/v1/failure_pb";
+import type { VibrationService } from "../../generated/tundish/diagnosis/v1/vibration_pb";
 import type { GraphService } from "../../generated/tundish/graph/v1/graph_service_pb";
 import type { LinkPredictionService } from "../../generated/tundish/link_prediction/v1/link_prediction_pb";
 import type { PropertyService } from "../../generated/tundish/property/v1/property_pb";
@@ -62,6 +65,9 @@ export const links = new Service<typeof LinkPredictionService.method>(
 );
 
 export const properties = new Service<typeof PropertyService.method>("property", "PropertyService");
+export const diagnoses = new Service<typeof DiagnosisService.method>("diagnosis", "DiagnosisService");
+export const failures = new Service<typeof FailureService.method>("diagnosis", "FailureService");
+export const vibrations = new Service<typeof VibrationService.method>("diagnosis", "VibrationService");
 
 export const datasetsOf = (process: string): Service<typeof DatasetService.method> =>
   new Service(process, "DatasetService");

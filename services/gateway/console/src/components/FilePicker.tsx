@@ -51,45 +51,67 @@ export function usePickedFile(): PickedFile {
   };
 }
 
-/** Chooses a table file, with the options that decode it and its first rows as they were decoded. */
-export function FilePicker({ label, picked }: { label: string; picked: PickedFile }): JSX.Element {
+interface BoxProps {
+  label: string;
+  /** Shown while there is no file. */
+  hint: string;
+  file: File | undefined;
+  onChange: (file: File | undefined) => void;
+}
+
+/** Chooses a file of any kind. */
+export function FileBox({ label, hint, file, onChange }: BoxProps): JSX.Element {
   const id = useId();
-  const { upload, set } = picked;
-  const choose = (file: File | undefined): void => {
-    if (file) set({ file, encoding: "", delimiter: "", sheet: "" });
-  };
+  return (
+    <div class="drop">
+      <label for={id}>
+        <strong>{label}</strong>
+        <span class="muted">{file ? `${file.name}, ${size(file.size)}` : hint}</span>
+      </label>
+      <input
+        id={id}
+        type="file"
+        onChange={({ currentTarget }) => {
+          if (currentTarget.files?.[0]) onChange(currentTarget.files[0]);
+          // So that the same file, once corrected, can be chosen again.
+          currentTarget.value = "";
+        }}
+      />
+      {file && (
+        <button type="button" onClick={() => onChange(undefined)}>
+          Remove
+        </button>
+      )}
+    </div>
+  );
+}
+
+export const uploadOf = (file: File | undefined): Upload | undefined =>
+  file && { file, encoding: "", delimiter: "", sheet: "" };
+
+/** Chooses a table file, and shows how it is read. */
+export function FilePicker({ label, picked }: { label: string; picked: PickedFile }): JSX.Element {
   return (
     <div class="stack">
-      <div class="drop">
-        <label for={id}>
-          <strong>{label}</strong>
-          <span class="muted">
-            {upload
-              ? `${upload.file.name}, ${size(upload.file.size)}`
-              : "Choose or drop a CSV, TSV, Excel or Parquet file"}
-          </span>
-        </label>
-        <input
-          id={id}
-          type="file"
-          onChange={({ currentTarget }) => {
-            choose(currentTarget.files?.[0]);
-            // So that the same file, once corrected, can be chosen again.
-            currentTarget.value = "";
-          }}
-        />
-        {upload && (
-          <button type="button" onClick={() => set(undefined)}>
-            Remove
-          </button>
-        )}
-      </div>
-      {upload && (
-        <>
-          <DecodingOptions key={upload.file} upload={upload} picked={picked} />
-          <Loaded query={picked.preview}>{(rows) => rows && <PreviewTable preview={rows} />}</Loaded>
-        </>
-      )}
+      <FileBox
+        label={label}
+        hint="Choose or drop a CSV, TSV, Excel or Parquet file"
+        file={picked.upload?.file}
+        onChange={(file) => picked.set(uploadOf(file))}
+      />
+      <FilePreview picked={picked} />
+    </div>
+  );
+}
+
+/** The options that decode a table file, and its first rows as they were decoded. */
+export function FilePreview({ picked }: { picked: PickedFile }): JSX.Element | null {
+  const { upload } = picked;
+  if (!upload) return null;
+  return (
+    <div class="stack">
+      <DecodingOptions key={upload.file} upload={upload} picked={picked} />
+      <Loaded query={picked.preview}>{(rows) => rows && <PreviewTable preview={rows} />}</Loaded>
     </div>
   );
 }

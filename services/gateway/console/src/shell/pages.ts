@@ -1,5 +1,14 @@
 import type { ComponentType } from "preact";
 import { CausesPage } from "../pages/causes/CausesPage";
+import { CasesPage } from "../pages/diagnosis/CasesPage";
+import { CasePage } from "../pages/diagnosis/case/CasePage";
+import { DiagnosisCardPage } from "../pages/diagnosis/DiagnosisCardPage";
+import { FailureCardPage } from "../pages/diagnosis/failure/FailureCardPage";
+import { FleetPage } from "../pages/diagnosis/failure/FleetPage";
+import { HistoriesPage } from "../pages/diagnosis/failure/HistoriesPage";
+import { ReadingsPage } from "../pages/diagnosis/failure/ReadingsPage";
+import { KnowledgePage } from "../pages/diagnosis/train/KnowledgePage";
+import { VibrationPage } from "../pages/diagnosis/vibration/VibrationPage";
 import { ExplorePage } from "../pages/explore/ExplorePage";
 import { ImportPage } from "../pages/import/ImportPage";
 import { BatchPage } from "../pages/property/BatchPage";
@@ -47,6 +56,27 @@ export const areas: [Area, ...Area[]] = [
       { path: "property/lab", title: "Lab results", Component: LabPage },
       { path: "property/train", title: "Train", Component: SheetPage },
       { path: "property/metallurgy", title: "Metallurgy", Component: MetallurgyPage },
+    ],
+  },
+  {
+    title: "Diagnosis",
+    subject: "model",
+    pages: [
+      { path: "diagnosis/case", title: "Diagnose", Component: CasePage },
+      { path: "diagnosis/vibration", title: "Vibration", Component: VibrationPage },
+      { path: "diagnosis/batch", title: "Batch", Component: CasesPage },
+      { path: "diagnosis/model", title: "Model card", Component: DiagnosisCardPage },
+      { path: "diagnosis/train", title: "Train", Component: KnowledgePage },
+    ],
+  },
+  {
+    title: "Failures",
+    subject: "model",
+    pages: [
+      { path: "failure/fleet", title: "Fleet", Component: FleetPage },
+      { path: "failure/readings", title: "Readings", Component: ReadingsPage },
+      { path: "failure/model", title: "Model card", Component: FailureCardPage },
+      { path: "failure/train", title: "Train", Component: HistoriesPage },
     ],
   },
 ];

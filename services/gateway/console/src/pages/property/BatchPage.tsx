@@ -1,16 +1,17 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useAction } from "../../api/hooks";
 import type { Table } from "../../api/messages";
 import { properties } from "../../api/services";
+import { rowsOf } from "../../api/table";
+import { ColumnField, columnIn } from "../../components/ColumnField";
 import { type Column, DataTable, Figures } from "../../components/DataTable";
-import { CheckField, Form } from "../../components/Fields";
-import { FilePicker, usePickedFile } from "../../components/FilePicker";
-import { Failure, Loading, Notice } from "../../components/Notice";
+import { CheckField } from "../../components/Fields";
+import { usePickedFile } from "../../components/FilePicker";
+import { FileQuestion } from "../../components/FileQuestion";
+import { Notice } from "../../components/Notice";
 import { Panel } from "../../components/Panel";
 import { chance, count, counted, figure } from "../../format";
 import { columnOf, Flags } from "./Flags";
-import { columnIn, IdColumnField } from "./IdColumnField";
 import { ModelPage } from "./ModelPage";
 import { Verdict } from "./Verdict";
 import { span } from "./words";
@@ -28,14 +29,9 @@ interface Coil {
 
 /** Joins the table's rows, one for each coil and target, by coil. */
 function coilsIn(table: Table | undefined): Coil[] {
-  const columns = new Map(table?.columns.map((column) => [column.name, column]));
   const coils = new Map<number, Coil>();
-  columns.get("row")?.numbers.forEach((row, index) => {
-    const text = (name: string): string => columns.get(name)?.texts[index] ?? "";
-    const number = (name: string): number | undefined => {
-      const value = columns.get(name)?.numbers[index];
-      return Number.isFinite(value) ? value : undefined;
-    };
+  for (const { text, number } of rowsOf(table)) {
+    const row = number("row") ?? 0;
     const coil = coils.get(row) ?? {
       row,
       id: text("id"),
@@ -53,7 +49,7 @@ function coilsIn(table: Table | undefined): Coil[] {
       upper: number("upper"),
     });
     coils.set(row, coil);
-  });
+  }
   return [...coils.values()];
 }
 
@@ -64,53 +60,31 @@ export function BatchPage(): JSX.Element {
 function Batch({ model }: { model: string }): JSX.Element {
   const file = usePickedFile();
   const [ids, setIds] = useState("");
-  const [answer, setAnswer] = useState<{ question: string; coils: Coil[]; version: number }>();
-  const action = useAction();
-  const upload = file.readable;
   const request = { model, idColumn: columnIn(file, ids), asTable: true };
-  const question = JSON.stringify([file.version, request]);
-  const predict = async (): Promise<void> => {
-    if (!upload) return;
-    const { table, modelVersion } = await properties.upload("predictProperties", request, upload);
-    setAnswer({ question, coils: coilsIn(table), version: modelVersion });
-  };
-  const download = (): Promise<void> =>
-    properties.download(
-      "predictProperties",
-      request,
-      `${upload?.file.name.replace(/\.\w+(\.gz)?$/, "")}-${model}.csv`,
-      upload,
-    );
-  const shown = answer?.question === question ? answer : undefined;
   return (
-    <>
-      <Panel title="Coils" note="A row for each coil, with the columns that the model was trained on.">
-        <Form stacked onSubmit={() => action.run(predict)}>
-          <FilePicker label="Coils to predict" picked={file} />
-          {upload && (
-            <div class="row">
-              <IdColumnField
-                file={file}
-                none="None: do not log the answers"
-                value={request.idColumn}
-                onChange={setIds}
-              />
-              <button type="submit" class="primary" disabled={action.busy}>
-                Predict
-              </button>
-              {shown && (
-                <button type="button" disabled={action.busy} onClick={() => action.run(download)}>
-                  Download CSV
-                </button>
-              )}
-              {action.busy && <Loading>Predicting…</Loading>}
-            </div>
-          )}
-          <Failure error={action.error} />
-        </Form>
-      </Panel>
-      {shown && <Answers coils={shown.coils} version={shown.version} logged={request.idColumn !== ""} />}
-    </>
+    <FileQuestion
+      title="Coils"
+      note="A row for each coil, with the columns that the model was trained on."
+      label="Coils to predict"
+      verb="Predict"
+      file={file}
+      request={request}
+      fields={
+        <ColumnField
+          label="Column of coil ids"
+          file={file}
+          none="None: do not log the answers"
+          value={request.idColumn}
+          onChange={setIds}
+        />
+      }
+      ask={(upload) => properties.upload("predictProperties", request, upload)}
+      download={(upload, name) => properties.download("predictProperties", request, name, upload)}
+    >
+      {({ table, modelVersion }) => (
+        <Answers coils={coilsIn(table)} version={modelVersion} logged={request.idColumn !== ""} />
+      )}
+    </FileQuestion>
   );
 }
 

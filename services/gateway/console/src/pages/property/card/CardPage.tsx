@@ -1,35 +1,18 @@
 import type { JSX } from "preact";
 import type { ModelVersion } from "../../../api/messages";
 import { plainOptions, SelectField } from "../../../components/Fields";
-import { ModelVersions } from "../../../components/ModelVersions";
-import { Empty } from "../../../components/Notice";
+import { CardFrame } from "../../../components/ModelFrame";
 import { Tabs } from "../../../components/Tabs";
-import { amend, linkTo, useRoute } from "../../../shell/route";
+import { amend, useRoute } from "../../../shell/route";
 import { Cleaning, Columns } from "../Columns";
-import { detailsOf, ModelPage } from "../ModelPage";
+import { detailsOf, frameOf, useDatasets } from "../ModelPage";
 import { Clusters } from "./Clusters";
 import { Inputs } from "./Inputs";
 import { Scores } from "./Scores";
 import { Summary } from "./Summary";
 
 export function CardPage(): JSX.Element {
-  const versions = (model: string): JSX.Element => (
-    <ModelVersions
-      process="property"
-      model={model}
-      Card={Card}
-      empty={
-        <Empty title={`“${model}” has no version yet`}>
-          See how its <a href={linkTo("property/train", { model })}>training</a> stands.
-        </Empty>
-      }
-    />
-  );
-  return (
-    <ModelPage title="Model card" withoutLive={versions}>
-      {({ model }) => versions(model)}
-    </ModelPage>
-  );
+  return <CardFrame {...frameOf(useDatasets())} Card={Card} />;
 }
 
 function Card({ version }: { version: ModelVersion }): JSX.Element {

@@ -4,6 +4,7 @@ import { useAction, useQuery } from "../../../api/hooks";
 import type { LiveReport, RecordedOutcomes } from "../../../api/messages";
 import { datasetsOf, properties } from "../../../api/services";
 import { Bar } from "../../../components/Bar";
+import { ColumnField, columnIn } from "../../../components/ColumnField";
 import { DataTable, SkippedRows } from "../../../components/DataTable";
 import { Form } from "../../../components/Fields";
 import { FilePicker, usePickedFile } from "../../../components/FilePicker";
@@ -12,7 +13,6 @@ import { Panel } from "../../../components/Panel";
 import { count, counted, decimal, figure, percent, signed } from "../../../format";
 import { ReaderNotice, useCanEdit } from "../../../shell/caller";
 import { linkTo } from "../../../shell/route";
-import { columnIn, IdColumnField } from "../IdColumnField";
 import type { Live } from "../ModelPage";
 
 const shift = 0.25;
@@ -73,7 +73,14 @@ function Recording({ live: { model, targets } }: { live: Live }): JSX.Element {
         <FilePicker label="Sheet of lab results" picked={file} />
         {upload && (
           <div class="row">
-            <IdColumnField file={file} none="Choose one" value={idColumn} onChange={setIds} required />
+            <ColumnField
+              label="Column of coil ids"
+              file={file}
+              none="Choose one"
+              value={idColumn}
+              onChange={setIds}
+              required
+            />
             <button type="submit" class="primary" disabled={action.busy}>
               Record
             </button>

@@ -7,7 +7,8 @@ import { properties } from "../../../api/services";
 import { CheckField, Form, plainOptions, SelectField, TextField } from "../../../components/Fields";
 import { Failure, Loading, Notice } from "../../../components/Notice";
 import { Panel } from "../../../components/Panel";
-import { go, useRoute } from "../../../shell/route";
+import type { Started } from "../../../components/TrainingFrame";
+import { useRoute } from "../../../shell/route";
 import { Cleaning, Columns } from "../Columns";
 import { modelsIn, useDatasets } from "../ModelPage";
 import { type Choose, MeaningField, Objection, RoleField, Targets } from "./ColumnControls";
@@ -19,7 +20,7 @@ const methods: [string, string][] = [
 ];
 
 /** What training would make of a sheet, the ways to overrule that, and the start. */
-export function Setup({ upload, onStart }: { upload: Upload; onStart: () => void }): JSX.Element {
+export function Setup({ upload, onStart }: { upload: Upload; onStart: Started }): JSX.Element {
   const [choices, setChoices] = useState<Choices>(new Map());
   const choose: Choose = (column, choice) => setChoices((last) => chosen(last, column, choice));
   const settings = settingsOf(choices);
@@ -54,8 +55,7 @@ export function Setup({ upload, onStart }: { upload: Upload; onStart: () => void
       upload,
     );
     setName(model);
-    go("property/train", { model, job: job?.name });
-    onStart();
+    onStart(model, job);
   };
 
   const failure = <Failure error={inspection.error} retry={inspection.retry} />;

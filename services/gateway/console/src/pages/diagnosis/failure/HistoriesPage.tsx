@@ -1,0 +1,102 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useQuery } from "../../../api/hooks";
+import type { Upload } from "../../../api/http";
+import { failures } from "../../../api/services";
+import { ColumnField } from "../../../components/ColumnField";
+import { FilePicker, type PickedFile, usePickedFile } from "../../../components/FilePicker";
+import { Notice } from "../../../components/Notice";
+import { Panel } from "../../../components/Panel";
+import { type Started, TrainingFrame } from "../../../components/TrainingFrame";
+import { failureKind } from "../models";
+import { OverrideField, type Overrides, StartForm, TrainingJob, useLastCard } from "../train/parts";
+import { Histories } from "./FailureCardPage";
+
+const next: [string, string][] = [
+  ["failure/readings", "Send readings"],
+  ["failure/model", "Open the whole card"],
+];
+
+export function HistoriesPage(): JSX.Element {
+  const file = usePickedFile();
+  return (
+    <TrainingFrame
+      title="Train a failure model"
+      back="Back to the settings"
+      inUse={Boolean(file.upload)}
+      job={(model) => <TrainingJob model={model} jobKind="train-failure" next={next} />}
+    >
+      {(started) => (
+        <>
+          <Panel title="Histories" note="A row for each machine and time, up to its failure or up to today.">
+            <FilePicker label="Readings of machines" picked={file} />
+          </Panel>
+          {file.readable && <Setup key={file.version} file={file} upload={file.readable} onStart={started} />}
+        </>
+      )}
+    </TrainingFrame>
+  );
+}
+
+function Setup({
+  file,
+  upload,
+  onStart,
+}: {
+  file: PickedFile;
+  upload: Upload;
+  onStart: Started;
+}): JSX.Element {
+  const [columns, setColumns] = useState({ unit: "", time: "", failed: "", running: "" });
+  const [overrides, setOverrides] = useState<Overrides>({ ignore: [], confirm: [] });
+  const settings = { ...columns, ...overrides };
+  const ready = Boolean(columns.unit && columns.time);
+  const inspection = useQuery(
+    [settings],
+    async (signal) => (ready ? failures.upload("inspectHistories", { settings }, upload, signal) : undefined),
+    { keep: true, constant: true },
+  );
+  const card = useLastCard(inspection.data?.card);
+  const field = (key: keyof typeof columns, label: string, none: string): JSX.Element => (
+    <ColumnField
+      label={label}
+      file={file}
+      none={none}
+      value={columns[key]}
+      onChange={(name) => setColumns({ ...columns, [key]: name })}
+    />
+  );
+  const { unit, time, failed, running } = card?.settings ?? columns;
+  return (
+    <>
+      <StartForm
+        kind={failureKind}
+        inspection={inspection}
+        lacking={ready ? "" : "Choose the columns of machines and of times."}
+        start={(model) => failures.upload("trainFailureModel", { model, settings }, upload)}
+        onStart={onStart}
+      >
+        <div class="row">
+          {field("unit", "Column of machines", "Choose one")}
+          {field("time", "Column of times", "Choose one")}
+          {field("failed", "Marks failures", "“failed”, if there is one")}
+          {field("running", "Is 0 during stops", "“running”, if there is one")}
+        </div>
+        {card && !failed && (
+          <Notice>No column marks failures, so each machine is taken to fail at its last row.</Notice>
+        )}
+      </StartForm>
+      {card && (
+        <Histories
+          card={card}
+          stale={inspection.stale}
+          control={({ name }) =>
+            ![unit, time, failed, running].includes(name) && (
+              <OverrideField column={name} value={overrides} onChange={setOverrides} />
+            )
+          }
+        />
+      )}
+    </>
+  );
+}
