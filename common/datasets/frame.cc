@@ -18,6 +18,8 @@
 namespace tundish::datasets {
 namespace {
 
+constexpr int kMaxCallRows = 100'000;
+
 // A laboratory's way to write "below what we can detect".
 std::optional<double> BelowLimit(std::string_view cell) {
   double limit = 0;
@@ -28,8 +30,6 @@ std::optional<double> BelowLimit(std::string_view cell) {
     return std::nullopt;
   return limit / 2;
 }
-
-bool SaysNan(std::string_view cell) { return cell.size() == 3 && absl::EqualsIgnoreCase(cell, "nan"); }
 
 bool SaysNone(std::string_view cell) { return cell.size() == 4 && absl::EqualsIgnoreCase(cell, "none"); }
 
@@ -52,7 +52,10 @@ Series ReadSeries(const Table& table, int column, const std::vector<int>& rows, 
     if (std::isnan(number)) number = BelowLimit(cell).value_or(NAN);
     if (cell.ends_with('%') && !is_percent) is_percent = in_percent(series.name);
     if (cell.ends_with('%') && *is_percent) number *= 100;
-    needs_texts = needs_texts || IsLostAsANumber(cell) || SaysNan(cell) || SaysNone(cell);
+    // A word for "missing" may be a state's name. A table too large for a call does not keep it, to save
+    // memory.
+    needs_texts = needs_texts || IsLostAsANumber(cell) || SaysNone(cell) ||
+                  (rows.size() <= kMaxCallRows && std::isnan(number) && !cell.empty());
   }
   if (!needs_texts) return series;
   series.texts.reserve(rows.size());
@@ -103,7 +106,7 @@ bool Series::IsWord(int row) const {
   return std::isnan(numbers[row]) && !texts.empty() && !MeansMissing(texts[row]);
 }
 
-bool Series::IsNan(int row) const { return !texts.empty() && SaysNan(texts[row]); }
+bool Series::IsNan(int row) const { return !texts.empty() && absl::EqualsIgnoreCase(texts[row], "nan"); }
 
 bool Series::IsNumeric() const {
   int64_t words = 0;
@@ -188,7 +191,7 @@ absl::StatusOr<Frame> Frame::OfCall(const google::protobuf::RepeatedPtrField<com
   if (records.empty() == table.columns().empty())
     return InvalidArgument("give the rows either as records or as a table");
   ASSIGN_OR_RETURN(const Table cells, Table::FromProto(table));
-  if (std::max(records.size(), cells.rows()) > 100'000)
+  if (std::max(records.size(), cells.rows()) > kMaxCallRows)
     return InvalidArgument("a call can have at most 100,000 rows");
   ASSIGN_OR_RETURN(Frame frame, records.empty() ? Read(cells, in_percent) : Read(records, in_percent));
   if (frame.rows() == 0) return InvalidArgument(frame.source(), " has no rows below its header");
@@ -311,6 +314,12 @@ absl::StatusOr<Table> Frame::ToTable() const {
     }
   }
   return Table::Make(source(), std::move(columns));
+}
+
+absl::Status RequireColumns(const Frame& rows, std::vector<std::string> needed) {
+  std::erase_if(needed, [&](const std::string& name) { return rows.Find(name).has_value(); });
+  return needed.empty() ? absl::OkStatus()
+                        : InvalidArgument("it lacks columns of the dataset: ", ListChoices(needed));
 }
 
 }  // namespace tundish::datasets

@@ -60,6 +60,7 @@ class Frame {
 
   // coils.xlsx row 214
   std::string Where(int row) const;
+  const std::string& SourceOf(int row) const;
   int source_row(int row) const { return source_rows_[row]; }
   const std::string& source() const { return sources_.front().first; }
 
@@ -78,12 +79,13 @@ class Frame {
   absl::StatusOr<Table> ToTable() const;
 
  private:
-  const std::string& SourceOf(int row) const;
-
   std::vector<Series> columns_;
   std::vector<int32_t> source_rows_;
   // Each file's name and its first row.
   std::vector<std::pair<std::string, int>> sources_ = {{"", 0}};
 };
+
+// For rows that are to join a dataset: fails, naming them, if they lack any of these columns.
+absl::Status RequireColumns(const Frame& rows, std::vector<std::string> needed);
 
 }  // namespace tundish::datasets

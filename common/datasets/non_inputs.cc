@@ -12,10 +12,6 @@
 namespace tundish::datasets {
 namespace {
 
-bool IsListed(std::string_view word, std::string_view list) {
-  return absl::StrContains(list, absl::StrCat(",", word, ","));
-}
-
 // "CoilID" is two words.
 std::vector<std::string> WordsOf(std::string_view name) {
   std::string spaced;
@@ -82,6 +78,10 @@ std::optional<std::string> ByWords(const Series& series) {
 }
 
 }  // namespace
+
+bool IsListed(std::string_view word, std::string_view list) {
+  return absl::StrContains(list, absl::StrCat(",", word, ","));
+}
 
 bool NamesAGroup(std::string_view column) {
   return IsListed(

@@ -8,6 +8,9 @@
 
 namespace tundish::datasets {
 
+// `list` has a comma before and after each of its words.
+bool IsListed(std::string_view word, std::string_view list);
+
 // "group", "heat no" and the like.
 bool NamesAGroup(std::string_view column);
 

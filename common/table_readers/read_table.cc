@@ -8,11 +8,13 @@
 namespace tundish::table_readers {
 namespace {
 
+constexpr std::string_view kGzipMark = "\x1F\x8B";
+
 absl::StatusOr<Table> ReadByContent(std::string_view name, std::string_view bytes,
                                     const ReadOptions& options) {
   RETURN_IF_ERROR(CheckTableSize(0, 0, bytes.size()));
   std::string unzipped;
-  if (bytes.starts_with("\x1F\x8B")) {
+  if (bytes.starts_with(kGzipMark)) {
     ASSIGN_OR_RETURN(unzipped, Gunzip(bytes));
     bytes = unzipped;
   }
@@ -57,6 +59,13 @@ absl::StatusOr<Table> ReadTable(std::string_view name, std::string_view bytes, c
 absl::StatusOr<Table> ReadTableFile(const std::filesystem::path& path, const ReadOptions& options) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
   return ReadTable(path.filename().string(), bytes, options);
+}
+
+absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& path, const ReadOptions& options) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  absl::StatusOr<std::string> text = bytes.starts_with(kGzipMark) ? Gunzip(bytes) : bytes;
+  if (text.ok()) text = DecodeText(*text, options.encoding);
+  return text.ok() ? text : WithContext(text.status(), Printable(path.filename().string()));
 }
 
 }  // namespace tundish::table_readers

@@ -28,4 +28,7 @@ absl::StatusOr<Table> ReadTable(std::string_view name, std::string_view bytes,
 
 absl::StatusOr<Table> ReadTableFile(const std::filesystem::path& path, const ReadOptions& options = {});
 
+// A text file that is no table, gzipped or not, as UTF-8.
+absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& path, const ReadOptions& options = {});
+
 }  // namespace tundish::table_readers

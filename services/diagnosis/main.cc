@@ -1,18 +1,41 @@
 #include "common/base/status.h"
-#include "common/datasets/dataset_service.h"
 #include "common/datasets/upkeep.h"
+#include "services/diagnosis/diagnosis_model.h"
+#include "services/diagnosis/diagnosis_service.h"
+#include "services/diagnosis/failure/failure_model.h"
+#include "services/diagnosis/failure/failure_service.h"
+#include "services/diagnosis/failure/training_job.h"
 #include "services/diagnosis/model_file.h"
+#include "services/diagnosis/outcomes.h"
+#include "services/diagnosis/training_job.h"
+#include "services/diagnosis/vibration/vibration.h"
 
 namespace tundish::diagnosis {
 namespace {
 
 absl::Status Run(server::Process& process) {
   ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
-  ASSIGN_OR_RETURN(const auto stores, datasets::Stores::Open(*database, process.name(), LoaderOf({})));
-  datasets::DatasetService service(*stores, {});
+  const auto loader = LoaderOf(
+      {{ModelKind::kDiagnosis, DiagnosisModel::Load}, {ModelKind::kFailure, failure::FailureModel::Load}});
+  ASSIGN_OR_RETURN(const auto stores, datasets::Stores::Open(*database, process.name(), loader));
+  ASSIGN_OR_RETURN(const auto graph, process.Connect("graph"));
+  snapshot::Follower graphs(graph);
+  const jobs::Runners runners = {
+      {std::string(datasets::kTrainJob), std::bind_front(RunTraining, std::ref(*stores), std::cref(graphs),
+                                                         process.flags().keep_automatic_versions)},
+      {std::string(failure::kTrainFailureJob),
+       std::bind_front(failure::RunFailureTraining, std::ref(*stores))}};
+  if (jobs::IsWorker()) return jobs::Work(stores->jobs, runners);
+
+  DiagnosisService diagnoses(*stores, graphs);
+  ASSIGN_OR_RETURN(auto failures, failure::FailureService::Open(*database, *stores));
+  VibrationService vibration;
   server::Handlers handlers;
-  service.Mount(handlers);
-  return datasets::ServeLearner(process, *stores, std::move(handlers), nullptr);
+  diagnoses.Mount(handlers);
+  failures.Mount(handlers);
+  vibration.Mount(handlers);
+  return datasets::ServeLearner(process, *stores, std::move(handlers),
+                                std::bind_front(SetGauges, std::ref(*stores), std::ref(process.metrics())));
 }
 
 }  // namespace

@@ -13,7 +13,7 @@
 namespace tundish::diagnosis {
 
 // The numbers are stored.
-enum class ModelKind { kCases = 1, kNetwork = 2, kFailure = 3 };
+enum class ModelKind { kDiagnosis = 1, kFailure = 2 };
 
 std::string SealModel(ModelKind kind, std::string body, const datasets::stored::Learnt& learnt);
 

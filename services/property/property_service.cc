@@ -106,9 +106,7 @@ absl::Status CheckAppendedRows(Stores& stores, const common::v1::Dataset& datase
         RETURN_IF_ERROR(rows.columns()[*own].ambiguity);
     }
   }
-  std::erase_if(needed, [&](const std::string& name) { return rows.Find(name).has_value(); });
-  return needed.empty() ? absl::OkStatus()
-                        : InvalidArgument("it lacks columns of the dataset: ", ListChoices(needed));
+  return datasets::RequireColumns(rows, std::move(needed));
 }
 
 }  // namespace

@@ -4,12 +4,16 @@ find_package(indicators CONFIG REQUIRED)
 tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O1)
 tundish_program(tundish
   SOURCES cause_commands.cc context.cc dataset_commands.cc demo.cc file_rows.cc
+          demo_graphs.cc diagnosis_answer_commands.cc diagnosis_output.cc diagnosis_train_commands.cc
+          failure_commands.cc vibration_commands.cc
           graph_read_commands.cc graph_write_commands.cc job_commands.cc
           link_commands.cc local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc
           property_answer_commands.cc property_train_commands.cc token_commands.cc
+          route_answer_commands.cc route_train_commands.cc
   DEPS client simulator table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
   PCH cli_pch)
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")
 set(demo ${PROJECT_SOURCE_DIR}/deploy/demo)
 target_compile_definitions(tundish PRIVATE TUNDISH_DEMO_DIR="${demo}")
-set_source_files_properties(demo.cc PROPERTIES OBJECT_DEPENDS "${demo}/casting.csv;${demo}/casting-entities.csv")
+file(GLOB demo_files ${demo}/*.csv)
+set_source_files_properties(demo_graphs.cc PROPERTIES OBJECT_DEPENDS "${demo_files}")

@@ -16,6 +16,12 @@ void AddCauseCommands(CLI::App& app, Context& context);
 void AddLinkCommands(CLI::App& app, Context& context);
 void AddPropertyTrainCommands(CLI::App& property, Context& context);
 void AddPropertyAnswerCommands(CLI::App& property, Context& context);
+void AddRouteTrainCommands(CLI::App& route, Context& context);
+void AddRouteAnswerCommands(CLI::App& route, Context& context);
+void AddDiagnosisTrainCommands(CLI::App& diagnosis, Context& context);
+void AddDiagnosisAnswerCommands(CLI::App& diagnosis, Context& context);
+void AddVibrationCommand(CLI::App& diagnosis, Context& context);
+void AddFailureCommands(CLI::App& app, Context& context);
 void AddDatasetCommands(CLI::App& app, Context& context);
 void AddJobCommands(CLI::App& app, Context& context);
 void AddModelCommands(CLI::App& app, Context& context);
@@ -26,6 +32,9 @@ absl::StatusOr<common::v1::Job> WaitForJob(const Context& context, common::v1::J
 
 // Imports the demo graph and the simulated mill's coils, and starts training unless that has been done.
 absl::Status LoadDemo(const Context& context);
+
+// The part of that which is model-written graphs.
+absl::Status LoadDemoGraphs(const Context& context);
 
 // The label if there is one, else the name.
 std::string_view DisplayName(const graph::v1::EntityRef& entity);
@@ -40,6 +49,9 @@ absl::StatusOr<std::string_view> FindModelOwner(const Context& context,
 
 // What only a property model's card has, as keys and values.
 std::vector<std::pair<std::string, std::string>> PropertyCardLines(const common::v1::ModelCard& model_card);
+std::vector<std::pair<std::string, std::string>> RouteCardLines(const common::v1::ModelCard& model_card);
+std::vector<std::pair<std::string, std::string>> DiagnosisCardLines(const common::v1::ModelCard& model_card);
+std::vector<std::pair<std::string, std::string>> FailureCardLines(const common::v1::ModelCard& model_card);
 
 absl::Status PrintJob(const Context& context, const common::v1::Job& job);
 absl::Status PrintModelCard(const Context& context, const common::v1::ModelVersion& version);

@@ -148,6 +148,10 @@ absl::StatusOr<Table> Context::ReadFile(const std::string& path) const {
   return table_readers::ReadTableFile(path, read_options_);
 }
 
+absl::StatusOr<std::string> Context::ReadText(const std::string& path) const {
+  return table_readers::ReadTextFile(path, read_options_);
+}
+
 Format Context::format(Format fallback) const {
   if (format_.empty()) return fallback;
   return format_ == "csv" ? Format::kCsv : format_ == "json" ? Format::kJson : Format::kTable;

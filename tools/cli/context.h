@@ -77,6 +77,7 @@ class Context {
   absl::StatusOr<int> LatestRevision(const std::string& graph) const;
 
   absl::StatusOr<Table> ReadFile(const std::string& path) const;
+  absl::StatusOr<std::string> ReadText(const std::string& path) const;
 
   Format format(Format fallback = Format::kTable) const;
   // JSON is `message`, if there is one, and CSV is `sheet`. The table format is `text`, if there is any;

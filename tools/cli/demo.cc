@@ -1,76 +1,59 @@
-#include "common/base/embed.h"
 #include "tools/cli/commands.h"
+#include "tools/simulator/finishing_plant.h"
+#include "tools/simulator/motor_fleet.h"
 #include "tools/simulator/strip_mill.h"
 #include "tundish/common/v1/datasets.pb.h"
-#include "tundish/graph/v1/graph_service.pb.h"
-#include "tundish/link_prediction/v1/link_prediction.pb.h"
+#include "tundish/diagnosis/v1/failure.pb.h"
 #include "tundish/property/v1/property.pb.h"
-
-EMBED(tundish_demo_facts, TUNDISH_DEMO_DIR "/casting.csv");
-EMBED(tundish_demo_entities, TUNDISH_DEMO_DIR "/casting-entities.csv");
+#include "tundish/route/v1/route.pb.h"
 
 namespace tundish::cli {
 namespace {
 
-constexpr std::string_view kGraph = "casting";
-
-absl::StatusOr<graph::v1::ImportTableResponse> Import(const client::Client& service, std::string_view name,
-                                                      std::string_view bytes) {
-  ASSIGN_OR_RETURN(const Table table, table_readers::ReadTable(name, bytes));
-  graph::v1::ImportTableRequest request;
-  request.set_graph(kGraph);
-  graph::v1::ImportTableResponse report;
-  RETURN_IF_ERROR(service.Upload(request, table, report));
-  return report;
+// Simulated rows must not replace a plant's own model.
+absl::Status CheckModelIsOurs(const Context& context, std::string_view process, std::string_view model,
+                              const Table& simulated) {
+  common::v1::ListDatasetsRequest listing;
+  listing.set_model(model);
+  common::v1::ListDatasetsResponse known;
+  RETURN_IF_ERROR(context.CallAllPages(process, listing, known));
+  if (known.datasets().empty() || known.datasets().rbegin()->files(0) == simulated.source())
+    return absl::OkStatus();
+  return FailedPrecondition("this stack has a model ", Quoted(model),
+                            " that is not the demo's; give the demo another folder with --data");
 }
 
-// Model-written facts must not mix with a plant's own.
-absl::Status CheckGraphIsOurs(const Context& context, std::string_view first_file) {
-  graph::v1::ListRevisionsRequest request;
-  request.set_graph(kGraph);
-  graph::v1::ListRevisionsResponse history;
-  const absl::Status status = context.CallAllPages("graph", request, history);
-  if (absl::IsNotFound(status)) return absl::OkStatus();
-  RETURN_IF_ERROR(status);
-  if (history.revisions().rbegin()->file() == first_file) return absl::OkStatus();
-  return FailedPrecondition(
-      "this stack has a graph \"casting\" that is not the demo's; give the demo another folder with --data");
-}
+absl::Status LoadMotors(const Context& context) {
+  constexpr std::string_view kModel = "motors";
+  ASSIGN_OR_RETURN(const Table histories, simulator::SimulateMotorFleet(60, 0.25, 0));
+  RETURN_IF_ERROR(CheckModelIsOurs(context, "diagnosis", kModel, histories));
+  ASSIGN_OR_RETURN(const client::Client service, context.Connect("diagnosis"));
+  diagnosis::v1::TrainFailureModelRequest request;
+  request.set_model(kModel);
+  request.mutable_settings()->set_unit("motor");
+  request.mutable_settings()->set_time("day");
+  request.set_request_id("demo motors");
+  diagnosis::v1::TrainFailureModelResponse response;
+  RETURN_IF_ERROR(service.Upload(request, histories, response));
+  RETURN_IF_ERROR(WaitForJob(context, response.job()).status());
 
-absl::Status LoadCasting(const Context& context) {
-  constexpr std::string_view kFactsFile = "casting-model-written.csv";
-  RETURN_IF_ERROR(CheckGraphIsOurs(context, kFactsFile));
-  ASSIGN_OR_RETURN(const client::Client graphs, context.Connect("graph"));
-  ASSIGN_OR_RETURN(const auto facts, Import(graphs, kFactsFile, EMBEDDED(tundish_demo_facts)));
-  RETURN_IF_ERROR(Import(graphs, "casting-entities.csv", EMBEDDED(tundish_demo_entities)).status());
-
-  ASSIGN_OR_RETURN(const client::Client links, context.Connect("link_prediction"));
-  link_prediction::v1::TrainLinkModelRequest request;
-  request.set_graph(kGraph);
-  // The same request again gets the same job.
-  request.set_request_id("demo");
-  link_prediction::v1::TrainLinkModelResponse response;
-  RETURN_IF_ERROR(links.Upload(request, Table(), response));
-  Tell(absl::StrCat("The demo graph \"casting\" has ", facts.rows_read(),
-                    " facts. They are model-written, and no metallurgist has reviewed them."));
-  Tell(absl::StrCat("Ask it about \"centre segregation\". Inferred causes come once ", response.job().name(),
-                    " has trained a model."));
+  ASSIGN_OR_RETURN(const Table running, simulator::SimulateMotorFleet(12, 1, 1));
+  diagnosis::v1::ReportReadingsRequest readings;
+  readings.set_model(kModel);
+  running.ToProto(*readings.mutable_table());
+  readings.set_request_id("demo readings");
+  diagnosis::v1::ReportReadingsResponse fleet;
+  RETURN_IF_ERROR(service.Call(readings, fleet));
+  Tell(absl::StrCat("The demo model \"motors\" gives the risk of failure of ", fleet.machines_size(),
+                    " simulated motors."));
   return absl::OkStatus();
 }
 
-// Simulated coils must not replace a plant's own model.
 absl::Status LoadStrip(const Context& context) {
   constexpr std::string_view kModel = "strip";
   constexpr int kCoils = 4000;
   ASSIGN_OR_RETURN(const Table coils, simulator::SimulateStrip(kCoils, 0));
-  common::v1::ListDatasetsRequest listing;
-  listing.set_model(kModel);
-  common::v1::ListDatasetsResponse known;
-  RETURN_IF_ERROR(context.CallAllPages("property", listing, known));
-  if (!known.datasets().empty() && known.datasets().rbegin()->files(0) != coils.source()) {
-    return FailedPrecondition(
-        "this stack has a model \"strip\" that is not the demo's; give the demo another folder with --data");
-  }
+  RETURN_IF_ERROR(CheckModelIsOurs(context, "property", kModel, coils));
 
   ASSIGN_OR_RETURN(const client::Client service, context.Connect("property"));
   property::v1::TrainPropertyModelRequest request;
@@ -92,10 +75,36 @@ absl::Status LoadStrip(const Context& context) {
   return absl::OkStatus();
 }
 
+absl::Status LoadFinishing(const Context& context) {
+  constexpr std::string_view kModel = "finishing";
+  constexpr int kCoils = 4000;
+  ASSIGN_OR_RETURN(const simulator::Finishing plant,
+                   simulator::SimulateFinishing({.coils = kCoils, .as_log = true}));
+  RETURN_IF_ERROR(CheckModelIsOurs(context, "route", kModel, plant.history));
+  route::v1::TrainRouteModelRequest request;
+  request.set_model(kModel);
+  request.set_request_id("demo");
+  route::v1::RouteSettings& settings = *request.mutable_settings();
+  settings.set_unit("coil_id");
+  settings.set_step("aggregate");
+  settings.set_time("time");
+  settings.set_price("price");
+  settings.set_cost("cost");
+  ASSIGN_OR_RETURN(const client::Client service, context.Connect("route"));
+  route::v1::TrainRouteModelResponse response;
+  RETURN_IF_ERROR(service.Upload(request, plant.history, response));
+  Tell(absl::StrCat("The demo model \"finishing\" learns from the routes of ", kCoils,
+                    " simulated coils, and answers once ", response.job().name(), " has ended."));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status LoadDemo(const Context& context) {
-  RETURN_IF_ERROR(LoadCasting(context));
+  // First, since it waits for its training.
+  RETURN_IF_ERROR(LoadMotors(context));
+  RETURN_IF_ERROR(LoadDemoGraphs(context));
+  RETURN_IF_ERROR(LoadFinishing(context));
   return LoadStrip(context);
 }
 

@@ -13,6 +13,15 @@ struct JobStart {
   bool no_wait = false;
 };
 
+// Of a command that trains.
+template <typename Request>
+void AddJobFlags(CLI::App& app, JobStart<Request>& start) {
+  app.add_flag_callback(
+      "--no-promote", [&start] { start.request.set_no_promote(true); },
+      "Keep the new version from going live");
+  app.add_flag("--no-wait", start.no_wait, "Print the job and return");
+}
+
 // Returns the job once it has succeeded, or at once with --no-wait.
 template <typename Response, typename Request>
 absl::StatusOr<common::v1::Job> RunJob(const Context& context, std::string_view process,

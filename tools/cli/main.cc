@@ -22,6 +22,14 @@ int main(int argc, char** argv) {
       cli::Context::AddGroup(app, "property", "Predict strength and other properties of coils");
   cli::AddPropertyTrainCommands(property, context);
   cli::AddPropertyAnswerCommands(property, context);
+  CLI::App& diagnosis = cli::Context::AddGroup(app, "diagnosis", "Find what is wrong with a machine");
+  cli::AddDiagnosisTrainCommands(diagnosis, context);
+  cli::AddDiagnosisAnswerCommands(diagnosis, context);
+  cli::AddVibrationCommand(diagnosis, context);
+  cli::AddFailureCommands(app, context);
+  CLI::App& route = cli::Context::AddGroup(app, "route", "Recommend which way a unit should go at a fork");
+  cli::AddRouteTrainCommands(route, context);
+  cli::AddRouteAnswerCommands(route, context);
   cli::AddJobCommands(app, context);
   cli::AddModelCommands(app, context);
   cli::AddDatasetCommands(app, context);

@@ -184,9 +184,7 @@ void AddPropertyTrainCommands(CLI::App& property, Context& context) {
   AddNumber(train.app, "--seed", settings, &v1::TrainingSettings::set_seed, "The random seed [0]");
   AddNumber(train.app, "--retrain-after", settings, &v1::TrainingSettings::set_retrain_after,
             "New results that set off retraining; 0 for never [500]");
-  train.app.add_flag_callback(
-      "--no-promote", [&request] { request.set_no_promote(true); }, "Keep the new version from going live");
-  train.app.add_flag("--no-wait", train.values.start.no_wait, "Print the job and return");
+  AddJobFlags(train.app, train.values.start);
 
   const auto columns = context.AddCommand(
       property, "columns", "Show what training would make of a file's columns and rows", RunColumns);
