@@ -14,7 +14,9 @@ set(protos
     tundish/graph/v1/resources.proto
     tundish/link_prediction/v1/link_prediction.proto
     tundish/property/v1/card.proto
-    tundish/property/v1/property.proto)
+    tundish/property/v1/property.proto
+    tundish/route/v1/card.proto
+    tundish/route/v1/route.proto)
 
 # Shared, so that every descriptor is there for reflection and the gateway whether or not code names it.
 # No stubs are generated: common/server and common/client work from the descriptors.

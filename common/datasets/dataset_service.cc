@@ -17,7 +17,9 @@ absl::Status ReadCell(const Outcome& column, const Series& series, int row, v1::
     return absl::OkStatus();
   }
   if (series.IsWord(row)) return InvalidArgument(Quoted(series.texts[row]), " is not a number");
-  if (std::isfinite(series.numbers[row])) (*outcome.mutable_numbers())[column.name] = series.numbers[row];
+  if (!std::isfinite(series.numbers[row])) return absl::OkStatus();
+  if (column.check_number) RETURN_IF_ERROR(column.check_number(series.numbers[row]));
+  (*outcome.mutable_numbers())[column.name] = series.numbers[row];
   return absl::OkStatus();
 }
 

@@ -14,6 +14,8 @@ struct Outcome {
   std::string name;
   // Set if it holds words, not numbers. It gives the word to store for a cell, or says what is wrong with it.
   std::function<absl::StatusOr<std::string>(std::string_view cell)> read_word;
+  // May be set for numbers, to refuse some.
+  std::function<absl::Status(double number)> check_number;
 };
 
 // What the service that mounts DatasetService knows about its columns.

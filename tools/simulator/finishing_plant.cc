@@ -127,7 +127,6 @@ struct Fork {
 
 // One coil's way through the plant.
 struct Passage {
-  std::string id;
   Coil values;
   Finishing::Truth truth;
   double price, cost;
@@ -220,7 +219,7 @@ class Sheet {
   // With the inputs from `first` to `end`.
   void AddRow(const Passage& passage, std::string_view aggregate, absl::CivilMinute time, int first, int end,
               bool is_last) {
-    ids_.AddText(passage.id);
+    ids_.AddText(passage.truth.coil_id);
     aggregates_.AddText(aggregate);
     if (as_log_) times_.AddText(absl::FormatCivilTime(time));
     for (int i = 0; i < kInputs.size(); ++i) {
@@ -247,12 +246,28 @@ absl::StatusOr<Finishing> SimulateFinishing(const FinishingOptions& options) {
   Finishing finishing;
   for (int coil = 0; coil < options.coils; ++coil) {
     Passage passage = plant.Run(draws);
-    passage.id = absl::StrFormat("F%d-%05d", options.seed, coil + 1);
+    passage.truth.coil_id = absl::StrFormat("F%d-%05d", options.seed, coil + 1);
     sheet.Add(passage, absl::CivilMinute(2024, 1, 1) + 20 * coil);
     finishing.truth.push_back(passage.truth);
   }
   ASSIGN_OR_RETURN(finishing.history, std::move(sheet).ToTable());
   return finishing;
+}
+
+absl::StatusOr<Table> TruthTable(const Finishing& finishing) {
+  std::vector<Column> columns = {Column("coil_id"), Column("pickling"), Column("annealing"),
+                                 Column("expected_efficiency")};
+  for (const Finishing::Truth& truth : finishing.truth) {
+    for (size_t p = 0; p < kPicklingLines.size(); ++p) {
+      for (size_t a = 0; a < kAnnealingLines.size(); ++a) {
+        columns[0].AddText(truth.coil_id);
+        columns[1].AddText(kPicklingLines[p]);
+        columns[2].AddText(kAnnealingLines[a]);
+        columns[3].AddNumber(AsWritten(truth.efficiency[p][a]));
+      }
+    }
+  }
+  return Table::Make("finishing-truth.csv", std::move(columns));
 }
 
 }  // namespace tundish::simulator

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,9 +32,9 @@ struct FinishingOptions {
 };
 
 struct Finishing {
-  // A coil's expected efficiency on each annealing line, after each pickling line. With one fork, pickling
-  // makes no difference.
   struct Truth {
+    std::string coil_id;
+    // Expected on each annealing line, after each pickling line. With one fork, pickling makes no difference.
     std::array<std::array<double, kAnnealingLines.size()>, kPicklingLines.size()> efficiency;
     // What the operators chose.
     int pickling, annealing;
@@ -48,5 +49,8 @@ struct Finishing {
 // Operators send hard material down the route that is best on average, so that it looks worst. Every route
 // has a chance of at least 6 %.
 absl::StatusOr<Finishing> SimulateFinishing(const FinishingOptions& options);
+
+// coil_id, pickling, annealing, expected_efficiency: a row for each coil and whole route.
+absl::StatusOr<Table> TruthTable(const Finishing& finishing);
 
 }  // namespace tundish::simulator

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/datasets/training_rows.h"
+
+namespace tundish::route {
+
+// Runs a datasets::kTrainJob whose settings are a v1::RouteSettings.
+absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, jobs::JobRun& run);
+
+}  // namespace tundish::route
