@@ -50,8 +50,10 @@ std::vector<Curve> LinesByBand(const Signal& piece, double rate_hz, double top_h
 std::pair<Comb, int> BestOfBands(std::span<const Curve> bands, double hz, int multiples) {
   std::pair<Comb, int> best = {{.hz = hz}, 0};
   for (int band = 0; band < bands.size(); ++band) {
-    const Comb comb = BestComb(bands[band], hz, kTolerance, multiples);
-    if (comb.second >= kLeastSecondLine && comb.score > best.first.score) best = {comb, band};
+    Comb comb = BestComb(bands[band], hz, kTolerance, multiples);
+    // One line alone counts for no more than noise does.
+    if (comb.second < kLeastSecondLine) comb.score = std::min(comb.score, 1.0);
+    if (comb.score > best.first.score) best = {comb, band};
   }
   return best;
 }
@@ -122,7 +124,11 @@ BearingLines FindBearingLines(std::span<const Signal> pieces, double rate_hz, do
       static_cast<Part>(std::ranges::max_element(found.defects, {}, score) - found.defects.begin());
   // A strong defect's sidebands fall among the other parts' lines.
   const double least = std::max(kLeastScore, score(found.defects[strongest]) * 2 / 3);
-  for (BearingLines::Defect& defect : found.defects) defect.present = score(defect) >= least;
+  for (int part = 0; part < kParts; ++part) {
+    BearingLines::Defect& defect = found.defects[part];
+    defect.present = score(defect) >= least;
+    if (!defect.present) defect.comb.hz = orders[part] * shaft_hz;
+  }
   if (found.defects[strongest].present) found.strongest = strongest;
   found.spectrum = std::move(clearest[strongest]);
   return found;

@@ -46,6 +46,8 @@ double ImpactKurtosis(std::span<const Signal> pieces, double rate_hz, double fro
 
 Velocity VelocityOf(const Curve& power, bool of_acceleration, double shaft_hz) {
   constexpr double kSpeedTolerance = 0.03;
+  // Times the noise floor.
+  constexpr float kStandsOut = 10;
   Velocity velocity{.from_hz = std::min(shaft_hz >= 10 ? 10.0 : 2.0, 0.7 * shaft_hz)};
   const int bins = power.BinOf(std::max(1000.0, 11 * shaft_hz)) + 1;
   Curve squares{power.step_hz, power.values.head(bins)};
@@ -63,15 +65,22 @@ Velocity VelocityOf(const Curve& power, bool of_acceleration, double shaft_hz) {
   const int multiples = std::min<int>(10, (bins - 3) * power.step_hz / shaft_hz / (1 + kSpeedTolerance));
   const Comb comb = BestComb(lines, shaft_hz, kSpeedTolerance, multiples);
   // Only several lines tell the speed better than the caller does.
-  velocity.shaft_hz = comb.second > 10 ? comb.hz : shaft_hz;
+  const bool is_comb = comb.second > kStandsOut;
+  velocity.shaft_hz = shaft_hz;
+  float clearest = kStandsOut;
   for (int k = 1; k <= multiples; ++k) {
-    const int reach = comb.second > 10 ? 1 : std::lround(kSpeedTolerance * k * shaft_hz / power.step_hz);
-    const int begin = std::clamp(lines.BinOf(k * velocity.shaft_hz) - reach, 2, bins - 3);
+    const int reach = is_comb ? 1 : std::lround(kSpeedTolerance * k * shaft_hz / power.step_hz);
+    const int begin = std::clamp(lines.BinOf(k * (is_comb ? comb.hz : shaft_hz)) - reach, 2, bins - 3);
     int peak = 0;
     const float height =
         lines.values.segment(begin, std::min(2 * reach + 1, bins - 2 - begin)).maxCoeff(&peak);
     // Hann's window spreads a line over two bins on either side.
-    velocity.harmonics.push_back({std::sqrt(squares.values.segment(begin + peak - 2, 5).sum()), height > 10});
+    const int from = begin + peak - 2;
+    velocity.harmonics.push_back({std::sqrt(squares.values.segment(from, 5).sum()), height > kStandsOut});
+    if (k > 2 || height <= clearest) continue;
+    clearest = height;
+    const auto line = power.values.segment(from, 5);
+    velocity.shaft_hz = (line * Signal::LinSpaced(5, from, from + 4)).sum() / line.sum() * power.step_hz / k;
   }
   return velocity;
 }

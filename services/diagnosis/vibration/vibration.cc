@@ -105,7 +105,7 @@ void JudgeBearing(const BearingLines& lines, bool impulsive, Response& response)
     AddFeature(response, absl::StrCat(kPartNames[part], " score"), comb.score);
     AddSign(response, absl::StrCat(kPartNames[part], " defect frequency"), present,
             absl::StrFormat(
-                "the envelope's lines at multiples of %.4g Hz score %.2f; %s", comb.hz, comb.score,
+                "the envelope's lines near multiples of %.4g Hz score %.2f; %s", comb.hz, comb.score,
                 !present && comb.score >= kLeastScore ? "they go with a much stronger defect"
                                                       : absl::StrCat("noise stays below ", kLeastScore)));
   }

@@ -79,6 +79,7 @@ TEST(Vibration, MeasuresASineAsTheTextbookDoes) {
   // 0.2 g / sqrt(2) / (2 pi 50 Hz)
   EXPECT_NEAR(Feature(response, "velocity RMS"), 4.4146, 0.02);
   EXPECT_NEAR(Feature(response, "1x velocity RMS"), 4.4146, 0.02);
+  EXPECT_NEAR(response.velocity_spectrum().marks(0).hz(), 50, 0.01);
   EXPECT_THAT(Present(response), ElementsAre("strong 1x vibration"));
   EXPECT_EQ(response.fault(), v1::BEARING_FAULT_UNSPECIFIED);
   request.set_bearing("9,7.94,39.04");

@@ -65,9 +65,9 @@ function Answers({ rows, version }: { rows: TableRow[]; version: number }): JSX.
     if (last && last[0].number("row") === row.number("row")) last.push(row);
     else cases.push([row]);
   }
-  const verdictOf = ([first]: Case): string => first.text("verdict").replaceAll("-", " ") || "no answer";
+  const findingOf = ([first]: Case): string => first.text("finding").replaceAll("-", " ") || "no answer";
   const counts = new Map<string, number>();
-  for (const verdict of cases.map(verdictOf)) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
+  for (const finding of cases.map(findingOf)) counts.set(finding, (counts.get(finding) ?? 0) + 1);
   return (
     <Panel title="Answers" note={`Version ${version}, with each case's three likeliest causes.`}>
       <Figures items={[["cases", cases.length], ...counts]} />
@@ -76,7 +76,7 @@ function Answers({ rows, version }: { rows: TableRow[]; version: number }): JSX.
         rows={cases}
         columns={[
           { header: "Case", kind: "number", cell: ([first]) => first.text("id") || first.number("row") },
-          { header: "Verdict", cell: verdictOf },
+          { header: "Finding", cell: findingOf },
           {
             header: "Likeliest causes",
             cell: (causes) =>

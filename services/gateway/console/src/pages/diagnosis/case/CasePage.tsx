@@ -66,6 +66,7 @@ function Case({ live: { model, version }, catalogue, equipment }: Props): JSX.El
   const answer = query.data?.error ? undefined : query.data;
   const [opened, open] = useState<string>();
   const shown = answer?.causes.find(({ cause }) => cause?.name === opened) ?? answer?.causes[0];
+  const present = [...known].flatMap(([name, value]) => (value === "present" ? name : [])).join(", ");
   const clear = (
     <button
       type="button"
@@ -82,6 +83,7 @@ function Case({ live: { model, version }, catalogue, equipment }: Props): JSX.El
           <Loaded query={query}>
             {(data) => data && <Ranking answer={data} shown={shown} onShow={open} />}
           </Loaded>
+          {present && <p class="muted small">Ticked as present: {present}.</p>}
           {answer && <NextChecks answer={answer} catalogue={catalogue} observe={observe} />}
         </Panel>
       </div>

@@ -14,7 +14,9 @@ export function EquipmentTree({ equipment, chosen }: Props): JSX.Element | null 
   const open = new Set([""]);
   for (let name = chosen; !open.has(name); name = parents.get(name) ?? "") open.add(name);
   const branch = (name: string): JSX.Element => {
-    const parts = equipment.filter(({ parent }) => parent === name);
+    const parts = equipment
+      .filter(({ parent }) => parent === name)
+      .sort((a, b) => a.name.localeCompare(b.name));
     const isOpen =
       open.has(name) || equipment.filter(({ parent }) => parent === parents.get(name)).length === 1;
     return (

@@ -82,36 +82,50 @@ export function SignControls({ catalogue, observations, decided, observe }: Prop
       observe={observe}
     />
   );
-  const tickable = signs.filter(({ kind }) => kind === "SIGN_KIND_TICK");
+  const tickable = signs
+    .filter(({ kind }) => kind === "SIGN_KIND_TICK")
+    .sort((a, b) => a.name.localeCompare(b.name));
   const others = signs.filter(({ kind }) => kind !== "SIGN_KIND_TICK");
   const faults = tickable.filter(({ isCause }) => isCause);
+  const readings = (
+    <div class="controls readings">
+      {points.map(({ name, unit }) => (
+        <NumberField key={name} label={unit ? `${name} (${unit})` : name} {...field(name)} />
+      ))}
+      {others.map(({ name, kind, states, minimum, maximum }) =>
+        kind === "SIGN_KIND_STATE" ? (
+          <SelectField
+            key={name}
+            label={name}
+            options={[["", "not observed"], ...plainOptions(states)]}
+            {...field(name)}
+          />
+        ) : (
+          <NumberField
+            key={name}
+            label={name}
+            placeholder={`${figure(minimum, 3)} to ${figure(maximum, 3)}`}
+            {...field(name)}
+          />
+        ),
+      )}
+    </div>
+  );
+  // Many readings would push the ticks out of sight.
+  const [readingsOpen] = useState(
+    points.length + others.length <= 4 || [...points, ...others].some(({ name }) => observations.has(name)),
+  );
   return (
     <>
       {total > 12 && <TextField label="Find a sign" value={filter} onChange={setFilter} />}
-      {points.length + others.length > 0 && (
-        <div class="controls readings">
-          {points.map(({ name, unit }) => (
-            <NumberField key={name} label={unit ? `${name} (${unit})` : name} {...field(name)} />
-          ))}
-          {others.map(({ name, kind, states, minimum, maximum }) =>
-            kind === "SIGN_KIND_STATE" ? (
-              <SelectField
-                key={name}
-                label={name}
-                options={[["", "not observed"], ...plainOptions(states)]}
-                {...field(name)}
-              />
-            ) : (
-              <NumberField
-                key={name}
-                label={name}
-                placeholder={`${figure(minimum, 3)} to ${figure(maximum, 3)}`}
-                {...field(name)}
-              />
-            ),
+      {tickable.length === 0
+        ? readings
+        : points.length + others.length > 0 && (
+            <details open={readingsOpen || filter !== ""}>
+              <summary>Readings</summary>
+              {readings}
+            </details>
           )}
-        </div>
-      )}
       <div>{tickable.filter(({ isCause }) => !isCause).map(tickOf)}</div>
       {faults.length > 0 && (
         <details open={filter !== ""}>
