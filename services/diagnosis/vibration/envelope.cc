@@ -18,11 +18,11 @@ double HighestLineHz(const DefectOrders& orders, double shaft_hz) {
 // Of `band`, up to `top` bins of a piece that lasts `seconds`.
 Curve EnvelopeLines(const Eigen::Ref<const Bins>& band, int top, double seconds, Fourier& fourier) {
   // Long enough that nothing folds back below `top`.
-  const int length = Fourier::QuickLengthFrom(band.size() + top);
+  const int length = QuickLengthFrom(band.size() + top);
   const Signal power = fourier.Inverse(band, length).abs2() / band.size();
   const int block = std::max(1, length / (3 * top)), blocks = length / block;
   const Signal envelope = Eigen::ArrayXXf::Map(power.data(), block, blocks).colwise().mean().transpose();
-  Signal padded = Signal::Zero(Fourier::QuickLengthFrom(kPadding * blocks));
+  Signal padded = Signal::Zero(QuickLengthFrom(kPadding * blocks));
   padded.head(blocks) = Tapered(envelope - envelope.mean(), 0.03);
   const double padding = 1.0 * padded.size() * block / length;
   const Bins bins = fourier.Forward(padded);

@@ -5,15 +5,23 @@
 namespace tundish::diagnosis::vibration {
 
 Statistics StatisticsOf(std::span<const float> samples) {
-  const auto given = Signal::Map(samples.data(), samples.size()).cast<double>();
-  const auto x = given - given.mean();
-  const double variance = x.square().mean();
-  return {.rms = std::sqrt(variance),
-          .peak = x.abs().maxCoeff(),
-          .peak_to_peak = x.maxCoeff() - x.minCoeff(),
-          .mean_absolute = x.abs().mean(),
-          .skewness = x.cube().mean() / std::pow(variance, 1.5),
-          .kurtosis = x.square().square().mean() / (variance * variance)};
+  const double mean = Signal::Map(samples.data(), samples.size()).cast<double>().mean();
+  // In blocks, whose sums single precision can hold. The largest sample is scaled to 1 for the same reason.
+  const auto x = Signal::Map(samples.data(), samples.size()) - static_cast<float>(mean);
+  const float least = x.minCoeff(), most = x.maxCoeff(), peak = std::max({most, -least, 1e-30F});
+  Eigen::Array4d sums = Eigen::Array4d::Zero();
+  for (int begin = 0; begin < x.size(); begin += 1024) {
+    const Eigen::Array<float, Eigen::Dynamic, 1, 0, 1024> y =
+        x.segment(begin, std::min<int>(1024, x.size() - begin)) / peak;
+    sums += Eigen::Array4d(y.abs().sum(), y.square().sum(), y.cube().sum(), y.square().square().sum());
+  }
+  sums /= x.size();
+  return {.rms = peak * std::sqrt(sums[1]),
+          .peak = peak,
+          .peak_to_peak = most - least,
+          .mean_absolute = peak * sums[0],
+          .skewness = sums[2] / std::pow(sums[1], 1.5),
+          .kurtosis = sums[3] / (sums[1] * sums[1])};
 }
 
 Curve PowerSpectrum(std::span<const Signal> pieces, double rate_hz, Fourier& fourier) {

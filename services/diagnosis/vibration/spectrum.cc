@@ -1,55 +1,13 @@
 #include "services/diagnosis/vibration/spectrum.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <numbers>
-#include <unsupported/Eigen/FFT>
 
 namespace tundish::diagnosis::vibration {
-namespace {
-
-bool IsQuick(int length) {
-  if (length % 4 != 0) return false;
-  for (const int factor : {2, 3, 5}) {
-    while (length % factor == 0) length /= factor;
-  }
-  return length == 1;
-}
-
-}  // namespace
-
-struct Fourier::Plans {
-  using Fft = Eigen::FFT<float>;
-  Fft fft{{}, static_cast<Fft::Flag>(Fft::HalfSpectrum | Fft::Unscaled)};
-};
-
-Fourier::Fourier() : plans_(std::make_unique<Plans>()) {}
-Fourier::~Fourier() = default;
-
-int Fourier::QuickLengthUpTo(int most) {
-  while (most > 4 && !IsQuick(most)) --most;
-  return most;
-}
-
-int Fourier::QuickLengthFrom(int least) {
-  least = std::max(least, 4);
-  while (!IsQuick(least)) ++least;
-  return least;
-}
-
-Bins Fourier::Forward(const Signal& signal) {
-  Bins bins(signal.size() / 2 + 1);
-  plans_->fft.fwd(bins.data(), signal.data(), signal.size());
-  return bins;
-}
-
-Bins Fourier::Inverse(const Eigen::Ref<const Bins>& bins, int length) {
-  Bins padded = Bins::Zero(length), signal(length);
-  padded.head(bins.size()) = bins;
-  plans_->fft.inv(signal.data(), padded.data(), length);
-  return signal;
-}
 
 std::vector<Signal> CutIntoPieces(std::span<const float> samples, double samples_a_revolution) {
-  const int length = Fourier::QuickLengthUpTo(std::min<double>(samples.size(), 64 * samples_a_revolution));
+  const int length = QuickLengthUpTo(std::min<double>(samples.size(), 64 * samples_a_revolution));
   const int count = std::clamp<int>(std::ceil(1.0 * samples.size() / length - 0.25), 1, 16);
   std::vector<Signal> pieces;
   for (int i = 0; i < count; ++i) {
@@ -76,7 +34,7 @@ Signal OverNoiseFloor(const Signal& power, int reach) {
     // Neighbouring bins of a padded spectrum say the same.
     for (int i = std::max(0, bin - reach); i < std::min(size, bin + reach); i += std::max(1, reach / 80))
       near.push_back(power[i]);
-    std::ranges::nth_element(near, near.begin() + near.size() / 2);
+    hwy::VQSort(near.data(), near.size(), hwy::SortAscending());
     // The power of noise is exponentially distributed.
     return std::max(near[near.size() / 2] / std::numbers::ln2_v<float>, 1e-30F);
   };
@@ -104,9 +62,10 @@ Comb BestComb(const Curve& lines, double hz, double tolerance, int multiples) {
       comb.second = std::max(comb.second, std::min(first, line));
       first = std::max(first, line);
     }
-    comb.score = std::log(product) / multiples;
+    comb.score = product;
     if (comb.score > best.score) best = comb;
   }
+  best.score = std::log(best.score) / multiples;
   return best;
 }
 

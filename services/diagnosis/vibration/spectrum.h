@@ -1,43 +1,20 @@
-// Fourier transforms of a record, piece by piece, and lines in the spectra.
+// A record's pieces, and lines in their spectra.
 #pragma once
 
-#include <Eigen/Core>
-#include <memory>
 #include <span>
 #include <vector>
 
-namespace tundish::diagnosis::vibration {
+#include "services/diagnosis/vibration/fourier.h"
 
-using Signal = Eigen::ArrayXf;
-using Bins = Eigen::ArrayXcf;
+namespace tundish::diagnosis::vibration {
 
 // Values at even steps from 0 Hz.
 struct Curve {
   double step_hz = 0;
   Signal values;
 
-  int BinOf(double hz) const { return std::clamp<int>(std::lround(hz / step_hz), 0, values.size() - 1); }
+  int BinOf(double hz) const { return std::clamp<int>(std::lrint(hz / step_hz), 0, values.size() - 1); }
   float At(double hz) const { return values[BinOf(hz)]; }
-};
-
-// Keeps its plans between calls. For one thread.
-class Fourier {
- public:
-  Fourier();
-  ~Fourier();
-
-  // The greatest length up to `most`, and the least from `least`, that transforms quickly.
-  static int QuickLengthUpTo(int most);
-  static int QuickLengthFrom(int least);
-
-  // From 0 Hz to half the rate.
-  Bins Forward(const Signal& signal);
-  // Unscaled. `bins` are padded with zeros to `length`.
-  Bins Inverse(const Eigen::Ref<const Bins>& bins, int length);
-
- private:
-  struct Plans;
-  std::unique_ptr<Plans> plans_;
 };
 
 // At most 16 pieces of one quick length, spread over the record and without their means. A piece is about 64

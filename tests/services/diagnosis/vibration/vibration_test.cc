@@ -1,8 +1,10 @@
 #include "services/diagnosis/vibration/vibration.h"
 
 #include <numbers>
+#include <unsupported/Eigen/FFT>
 
 #include "services/diagnosis/vibration/bearing_geometry.h"
+#include "services/diagnosis/vibration/fourier.h"
 #include "tests/services/diagnosis/vibration/bearing_records.h"
 #include "tests/support/fixtures.h"
 #include "tools/simulator/motor_fleet.h"
@@ -65,6 +67,21 @@ TEST(Geometry, RefusesWhatIsNoBearing) {
                                           {"9,nan,39", "BALLS,BALL_DIAMETER"},
                                           {"bpfo=107,bpfi=162,bsf=70,ftf=12", "not Hz"}})
     EXPECT_THAT(ParseBearing(text), FailsWith(absl::StatusCode::kInvalidArgument, words)) << text;
+}
+
+TEST(Fourier, AgreesWithEigensAtEveryQuickLength) {
+  namespace vibration = diagnosis::vibration;
+  vibration::Fourier fourier;
+  Eigen::FFT<float> plain({}, Eigen::FFT<float>::Unscaled);
+  for (int length = 8; length < 1500; length = vibration::QuickLengthFrom(length + 1)) {
+    const vibration::Signal signal = vibration::Signal::Random(length);
+    vibration::Bins bins(length), back(length);
+    plain.fwd(bins.data(), signal.data(), length);
+    EXPECT_TRUE(fourier.Forward(signal).isApprox(bins.head(length / 2 + 1), 1e-5)) << length;
+    bins.tail(length / 2).setZero();
+    plain.inv(back.data(), bins.data(), length);
+    EXPECT_TRUE(fourier.Inverse(bins.head(length / 2), length).isApprox(back, 1e-5)) << length;
+  }
 }
 
 TEST(Vibration, MeasuresASineAsTheTextbookDoes) {
