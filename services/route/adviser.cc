@@ -97,7 +97,10 @@ absl::StatusOr<std::optional<Decision>> Adviser::Decide(const Unit& unit, const 
                                                         bool is_there) const {
   const int here = unit.visits.back().aggregate;
   if (model_.forks_at[here].empty()) return std::nullopt;
-  const std::string path = model_.plant.PathOf(unit.visits);
+  // A single row can name the choices that came before it.
+  const auto given = is_there ? others_.find("path") : others_.end();
+  std::string path = given == others_.end() ? "" : given->second->Text(unit.rows.back());
+  if (path.empty()) path = model_.plant.PathOf(unit.visits);
   Decision decision{.fork = model_.ForkAt(here, path)};
   for (size_t route = 0; route < decision.fork->routes.size(); ++route)
     decision.open |= barred[decision.fork->routes[route]] ? 0 : 1U << route;
@@ -107,14 +110,27 @@ absl::StatusOr<std::optional<Decision>> Adviser::Decide(const Unit& unit, const 
   return decision;
 }
 
+bool Adviser::IsBackAtALaterStage(const Unit& unit) const {
+  const int here = unit.visits.back().aggregate;
+  if (model_.plant.OnReturn(here) == Names::kNone) return false;
+  const std::vector<bool> is_first = model_.plant.FirstDepartures(unit);
+  for (size_t v = 0; v < is_first.size(); ++v) {
+    if (is_first[v] && unit.visits[v].aggregate == here) return true;
+  }
+  return false;
+}
+
 absl::StatusOr<Plan> Adviser::PlanFor(Unit unit) const {
   const Plant& plant = model_.plant;
   Plan plan;
-  // A plan passes no aggregate twice.
-  std::vector<bool> barred = blocked_;
+  // A plan passes an aggregate once, or twice if it serves two stages.
+  std::vector<bool> barred = blocked_, passed(barred.size());
   for (int here = unit.visits.back().aggregate;; here = plan.route.back()) {
-    barred[here] = true;
-    const std::vector<Plant::Arc>& onward = plant.Onward(here);
+    barred[here] = blocked_[here] || passed[here] || plant.OnReturn(here) == Names::kNone;
+    passed[here] = true;
+    const bool is_back = IsBackAtALaterStage(unit);
+    const std::span<const Plant::Arc> onward =
+        is_back ? std::span(plant.Find(here, plant.OnReturn(here)), 1) : plant.Onward(here);
     int going_on = 0;
     for (const Plant::Arc& arc : onward) going_on += barred[arc.to] ? 0 : arc.units;
     if (plant.aggregate(here).terminal() && plant.aggregate(here).ending_units() >= going_on) return plan;
@@ -122,7 +138,8 @@ absl::StatusOr<Plan> Adviser::PlanFor(Unit unit) const {
       return FailedPrecondition(frame_.Where(unit.rows.back()), ": every route from ",
                                 Quoted(plant.names()[here]), " is closed");
     if (going_on == 0) return plan;
-    ASSIGN_OR_RETURN(std::optional<Decision> decision, Decide(unit, barred, plan.route.empty()));
+    ASSIGN_OR_RETURN(std::optional<Decision> decision,
+                     is_back ? std::optional<Decision>() : Decide(unit, barred, plan.route.empty()));
     plan.route.push_back(
         decision ? decision->next()
                  : std::ranges::find_if(onward, [&](const Plant::Arc& arc) { return !barred[arc.to]; })->to);

@@ -46,6 +46,7 @@ class Adviser {
  private:
   Adviser(const RouteModel& model, const datasets::Frame& frame) : model_(model), frame_(frame) {}
 
+  bool IsBackAtALaterStage(const Unit& unit) const;
   // The row and cells of a fork's input. The row is -1 if it is not known.
   std::pair<int, const datasets::Series*> CellOf(const RouteModel::Fork& fork, int input,
                                                  const Unit& unit) const;

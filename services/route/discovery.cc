@@ -13,7 +13,7 @@ namespace {
 
 // Each counts units, however often they pass.
 struct ArcCounts {
-  int units = 0, finished = 0;
+  int units = 0;
   // Those that had been at its end before, and those that went straight back from there to where they had
   // been.
   int returning = 0, bouncing = 0;
@@ -37,7 +37,7 @@ struct Counts {
         continue;
       ArcCounts& arc = arcs[{unit.visits[v - 1].aggregate, here}];
       ++arc.units;
-      arc.finished += finished ? 1 : 0;
+
       arc.returning += is_return ? 1 : 0;
       arc.bouncing += v + 1 < unit.visits.size() && visited.contains(unit.visits[v + 1].aggregate) ? 1 : 0;
     }
@@ -50,23 +50,50 @@ struct Counts {
 // Units that an arc needs to be drawn: 4 % of a small log's, 30, or 0.5 % of a large one's.
 int LeastShown(int units) { return std::max({2, std::min(30, units / 25), units / 200}); }
 
-void MarkForks(const Counts& counts, v1::Plant& plant, const Names& names) {
-  std::vector<std::vector<v1::PlantArc*>> routes(names.size());
-  for (v1::PlantArc& arc : *plant.mutable_arcs()) {
-    const int from = names.Find(arc.from()), to = names.Find(arc.to());
-    if (!arc.hidden()) {
-      plant.mutable_aggregates(from)->set_hidden(false);
-      plant.mutable_aggregates(to)->set_hidden(false);
+// Finished units that left an aggregate, other than for rework: for the first time, and again.
+struct Departures {
+  int first = 0, again = 0;
+};
+
+// Marks the arcs that are routes of a fork, and those for units that come back at a later stage.
+absl::Status MarkForks(std::span<const Unit> units, std::span<const double> outcomes, v1::Plant& message) {
+  ASSIGN_OR_RETURN(const Plant plant, Plant::Make(message));
+  const Names& names = plant.names();
+  std::map<std::pair<int, int>, Departures> by_arc;
+  std::vector<Departures> by_aggregate(names.size());
+  for (size_t u = 0; u < units.size(); ++u) {
+    const std::vector<bool> is_first = plant.FirstDepartures(units[u]);
+    for (size_t v = 0; v < is_first.size() && !std::isnan(outcomes[u]); ++v) {
+      const int from = units[u].visits[v].aggregate;
+      const Plant::Arc* arc = plant.Find(from, units[u].visits[v + 1].aggregate);
+      if (arc == nullptr || arc->rework) continue;
+      for (Departures* own : {&by_arc[{from, arc->to}], &by_aggregate[from]})
+        ++(is_first[v] ? own->first : own->again);
     }
-    if (!arc.hidden() && !arc.rework() && !plant.aggregates(to).scrap() &&
-        routes[from].size() < kMaxClasses && counts.arcs.at({from, to}).finished >= kLeastRouteUnits)
+  }
+  std::vector<std::vector<v1::PlantArc*>> routes(names.size());
+  for (v1::PlantArc& arc : *message.mutable_arcs()) {
+    if (arc.hidden()) continue;
+    const int from = names.Find(arc.from()), to = names.Find(arc.to());
+    message.mutable_aggregates(from)->set_hidden(false);
+    message.mutable_aggregates(to)->set_hidden(false);
+    if (plant.aggregate(to).scrap()) continue;
+    const Departures &own = by_arc[{from, to}], &all = by_aggregate[from];
+    arc.set_on_return(own.again > own.first && 2 * own.again > all.again && 5 * own.first < all.first);
+    if (own.first >= kLeastRouteUnits && !arc.on_return() && routes[from].size() < kMaxClasses)
       routes[from].push_back(&arc);
   }
   for (int from = 0; from < names.size(); ++from) {
     if (routes[from].size() < 2) continue;
-    plant.mutable_aggregates(from)->set_fork(true);
+    message.mutable_aggregates(from)->set_fork(true);
     for (v1::PlantArc* arc : routes[from]) arc->set_choice(true);
   }
+  return absl::OkStatus();
+}
+
+bool IsNamedFor(std::string_view name, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(
+      words, [whole = Squeezed(name)](std::string_view word) { return absl::StrContains(whole, word); });
 }
 
 }  // namespace
@@ -114,9 +141,7 @@ std::vector<bool> EndedAsScrap(std::span<const Unit> units, const Names& aggrega
   const bool any_sold = std::ranges::max(sold) > 0;
   std::vector<bool> is_scrap(aggregates.size());
   for (int a = 0; a < aggregates.size(); ++a) {
-    const bool named = std::ranges::any_of(
-        std::array{"scrap", "reject", "schrott", "ausschuss", "брак", "报废"},
-        [&](const char* word) { return absl::StrContains(Squeezed(aggregates[a]), word); });
+    const bool named = IsNamedFor(aggregates[a], {"scrap", "reject", "schrott", "ausschuss", "брак", "报废"});
     is_scrap[a] = ending[a] >= 9 * leaving[a] && (named || (any_sold && sold[a] == 0 && ending[a] >= 3));
   }
   std::vector<bool> scrapped;
@@ -126,12 +151,14 @@ std::vector<bool> EndedAsScrap(std::span<const Unit> units, const Names& aggrega
   return scrapped;
 }
 
-v1::Plant DiscoverPlant(std::span<const Unit> units, const Names& aggregates,
-                        std::span<const double> outcomes, std::span<const int> rejected,
-                        const std::vector<bool>& scrapped, const v1::RouteSettings& settings) {
+absl::StatusOr<v1::Plant> DiscoverPlant(std::span<const Unit> units, const Names& aggregates,
+                                        std::span<const double> outcomes, std::span<const int> rejected,
+                                        const std::vector<bool>& scrapped,
+                                        const v1::RouteSettings& settings) {
+  std::set<std::pair<int, int>> given;
   Counts counts{std::vector<AggregateCounts>(aggregates.size())};
   for (const v1::PlantArc& arc : settings.plant())
-    counts.arcs[{aggregates.Find(arc.from()), aggregates.Find(arc.to())}];
+    counts.arcs[*given.emplace(aggregates.Find(arc.from()), aggregates.Find(arc.to())).first];
   int all_rejected = 0;
   for (size_t u = 0; u < units.size(); ++u) {
     counts.Add(units[u], !std::isnan(outcomes[u]));
@@ -164,25 +191,26 @@ v1::Plant DiscoverPlant(std::span<const Unit> units, const Names& aggregates,
     arc.set_from(aggregates[ends.first]);
     arc.set_to(aggregates[ends.second]);
     arc.set_units(own.units);
-    arc.set_rework(2 * own.returning > own.units || own.bouncing > 0.9 * own.units);
-    const bool is_given = !settings.plant().empty() && ends.first != 0;
+    arc.set_rework(2 * own.returning > own.units || own.bouncing > 0.9 * own.units ||
+                   (ends.first != 0 && IsNamedFor(arc.to(), {"rework", "repair", "nacharbeit"})));
+    const bool is_given = given.contains(ends);
+    // Units that were under way when the log began seem to start in the middle of the plant.
+    const bool starts_midway = ends.first == 0 && 4 * own.units < counts.aggregates[ends.second].units;
     const bool is_main_way_to_scrap =
         plant.aggregates(ends.second).scrap() && 3 * own.units >= counts.aggregates[ends.second].units;
-    arc.set_hidden(own.units < least && !is_given && !is_main_way_to_scrap);
+    arc.set_hidden((own.units < least || starts_midway) && !is_given && !is_main_way_to_scrap);
   }
   std::ranges::stable_sort(*plant.mutable_arcs(), std::greater(), &v1::PlantArc::units);
-  MarkForks(counts, plant, aggregates);
+  RETURN_IF_ERROR(MarkForks(units, outcomes, plant));
   return plant;
 }
 
 std::vector<int> ChoicesOf(const Unit& unit, const Plant& plant) {
-  std::vector<int> choices, left;
-  for (int v = 0; v + 1 < unit.visits.size(); ++v) {
-    const int here = unit.visits[v].aggregate;
-    const Plant::Arc* arc = plant.Find(here, unit.visits[v + 1].aggregate);
-    if ((arc != nullptr && arc->rework) || std::ranges::count(left, here) > 0) continue;
-    left.push_back(here);
-    if (arc != nullptr && arc->choice) choices.push_back(v);
+  const std::vector<bool> is_first = plant.FirstDepartures(unit);
+  std::vector<int> choices;
+  for (int v = 0; v < is_first.size(); ++v) {
+    const Plant::Arc* arc = plant.Find(unit.visits[v].aggregate, unit.visits[v + 1].aggregate);
+    if (is_first[v] && arc != nullptr && arc->choice) choices.push_back(v);
   }
   return choices;
 }

@@ -18,9 +18,9 @@ std::vector<bool> EndedAsScrap(std::span<const Unit> units, const Names& aggrega
                                const datasets::Series* prices);
 
 // `outcomes` are NaN for units that have not finished. `rejected` has one entry for each unit.
-v1::Plant DiscoverPlant(std::span<const Unit> units, const Names& aggregates,
-                        std::span<const double> outcomes, std::span<const int> rejected,
-                        const std::vector<bool>& scrapped, const v1::RouteSettings& settings);
+absl::StatusOr<v1::Plant> DiscoverPlant(std::span<const Unit> units, const Names& aggregates,
+                                        std::span<const double> outcomes, std::span<const int> rejected,
+                                        const std::vector<bool>& scrapped, const v1::RouteSettings& settings);
 
 // The visits at which a unit chose one of a fork's routes: for each fork, the first that did not end in
 // rework.

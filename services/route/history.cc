@@ -93,8 +93,8 @@ absl::StatusOr<History> History::Read(const Frame& frame, const v1::RouteSetting
 
   const Grades grades = Grade(rows.results, card);
   history.grades = {learning::Take(grades.classes, finished), learning::Take(grades.rejected, finished)};
-  *card.mutable_plant() = DiscoverPlant(rows.units, rows.aggregates, rows.results.outcomes, grades.rejected,
-                                        rows.scrapped, settings);
+  ASSIGN_OR_RETURN(*card.mutable_plant(), DiscoverPlant(rows.units, rows.aggregates, rows.results.outcomes,
+                                                        grades.rejected, rows.scrapped, settings));
   ASSIGN_OR_RETURN(history.plant, Plant::Make(card.plant()));
   for (const int u : finished) history.units.push_back(std::move(rows.units[u]));
   history.groups = GroupsOf(frame, history.units, card);

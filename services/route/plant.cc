@@ -16,17 +16,21 @@ absl::StatusOr<Plant> Plant::Make(const v1::Plant& message) {
   for (const v1::PlantArc& arc : message.arcs()) {
     const int from = plant.names_.Find(arc.from()), to = plant.names_.Find(arc.to());
     if (from == Names::kNone || to == Names::kNone) return absl::DataLossError("its plant is damaged");
-    plant.arcs_[from].push_back({to, arc.units(), arc.rework(), arc.hidden(), arc.choice()});
+    plant.arcs_[from].push_back({to, arc.units(), arc.rework(), arc.hidden(), arc.choice(), arc.on_return()});
     if (arc.choice()) plant.is_chosen_[to] = true;
   }
   for (int from = 0; from < count; ++from) {
-    // Only from a rework station does the way on lead back.
-    for (const bool rework : {false, true}) {
-      if (!plant.onward_[from].empty()) break;
-      std::ranges::copy_if(plant.arcs_[from], std::back_inserter(plant.onward_[from]), [&](const Arc& arc) {
-        return arc.rework == rework && !arc.hidden && arc.units > 0 && !plant.aggregates_[arc.to].scrap();
+    std::vector<Arc>& onward = plant.onward_[from];
+    const auto add = [&](absl::FunctionRef<bool(const Arc&)> fits) {
+      std::ranges::copy_if(plant.arcs_[from], std::back_inserter(onward), [&](const Arc& arc) {
+        return arc.units > 0 && !plant.aggregates_[arc.to].scrap() && fits(arc);
       });
-    }
+    };
+    add([](const Arc& arc) { return !arc.hidden && !arc.rework && !arc.on_return; });
+    if (plant.aggregates_[from].terminal()) continue;
+    // From a rework station the way on leads back, and from a little used aggregate it is rare.
+    if (onward.empty()) add([](const Arc& arc) { return !arc.hidden; });
+    if (onward.empty()) add([&](const Arc&) { return onward.empty(); });
   }
   return plant;
 }
@@ -37,12 +41,18 @@ const Plant::Arc* Plant::Find(int from, int to) const {
   return found == arcs_[from].end() ? nullptr : &*found;
 }
 
+int Plant::OnReturn(int from) const {
+  const auto found = std::ranges::find(arcs_[from], true, &Arc::on_return);
+  return found == arcs_[from].end() ? Names::kNone : found->to;
+}
+
 std::vector<bool> Plant::CanFinish(const std::vector<bool>& closed) const {
   std::vector<bool> can(aggregates_.size());
   for (bool changed = true; std::exchange(changed, false);) {
     for (int a = can.size() - 1; a >= 0; --a) {
       if (can[a] || closed[a]) continue;
       can[a] = aggregates_[a].terminal() || onward_[a].empty() ||
+               (OnReturn(a) != Names::kNone && can[OnReturn(a)]) ||
                std::ranges::any_of(onward_[a], [&](const Arc& arc) -> bool { return can[arc.to]; });
       changed = changed || can[a];
     }
@@ -56,6 +66,17 @@ std::vector<bool> Plant::Blocked(const std::vector<bool>& closed) const {
   const std::vector<bool> could = CanFinish(std::vector<bool>(closed.size())), can = CanFinish(closed);
   for (size_t a = 0; a < blocked.size(); ++a) blocked[a] = closed[a] || (could[a] && !can[a]);
   return blocked;
+}
+
+std::vector<bool> Plant::FirstDepartures(const Unit& unit) const {
+  std::vector<bool> is_first(unit.visits.size() - 1), left(aggregates_.size());
+  for (size_t v = 0; v < is_first.size(); ++v) {
+    const int here = unit.visits[v].aggregate;
+    const Arc* arc = Find(here, unit.visits[v + 1].aggregate);
+    if (here != Names::kNone && !left[here] && (arc == nullptr || !arc->rework))
+      is_first[v] = left[here] = true;
+  }
+  return is_first;
 }
 
 std::string Plant::PathOf(std::span<const Visit> visits) const {

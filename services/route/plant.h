@@ -13,7 +13,7 @@ class Plant {
   struct Arc {
     int to = 0;
     int units = 0;
-    bool rework = false, hidden = false, choice = false;
+    bool rework = false, hidden = false, choice = false, on_return = false;
   };
 
   // DATA_LOSS if an arc names no aggregate.
@@ -26,8 +26,15 @@ class Plant {
   // The arcs that a recommended route may leave an aggregate by, the busiest first.
   const std::vector<Arc>& Onward(int from) const { return onward_[from]; }
 
+  // Where a unit goes that has been here before and went on, or Names::kNone if it goes as any other.
+  int OnReturn(int from) const;
+
   // For each aggregate: whether it is closed, or every way from it to an end is.
   std::vector<bool> Blocked(const std::vector<bool>& closed) const;
+
+  // For each of the unit's visits but the last: whether it is the first time that the unit leaves that
+  // aggregate other than for rework.
+  std::vector<bool> FirstDepartures(const Unit& unit) const;
 
   // The choices that a unit has made before it leaves the last of `visits`, joined by ">", or kDirect.
   std::string PathOf(std::span<const Visit> visits) const;

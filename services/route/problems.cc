@@ -65,6 +65,9 @@ class Maker {
     Problem problem{.passages = std::move(passages)};
     problem.fork.set_aggregate(history_.plant.names()[fork]);
     problem.fork.set_path(path);
+    problem.fork.set_place(fork == 0 ? "at the start"
+                                     : absl::StrCat("after ", problem.fork.aggregate(),
+                                                    path.empty() ? "" : ", by way of ", path));
     problem.fork.set_units(problem.passages.size());
     AddChoices(routes, problem);
     ASSIGN_OR_RETURN(const std::vector<Values> values, AddInputs(problem));

@@ -84,9 +84,7 @@ absl::Status Compare(const datasets::TrainingRows& rows, const History& history,
 void AddNotes(const v1::RouteCard& details, common::v1::ModelCard& card) {
   for (const v1::Fork& fork : details.forks()) {
     const std::string place =
-        IsLog(details.settings())
-            ? absl::StrCat("After ", fork.aggregate(), fork.path().empty() ? "" : ", by way of ", fork.path())
-            : "At this fork";
+        absl::StrCat("At the fork", IsLog(details.settings()) ? " " + fork.place() : "");
     if (!fork.gain_shown()) {
       card.add_notes(absl::StrCat(
           place, " there is not enough evidence, and units keep their usual route: the held-out gain is ",
@@ -161,7 +159,7 @@ absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, 
   ASSIGN_OR_RETURN(std::vector<Problem> problems, MakeProblems(rows.frame, history, held));
   ASSIGN_OR_RETURN(const Solution solution,
                    Solve(history, std::move(problems), [&](double done, const v1::Fork& next) {
-                     run.Report(done, absl::StrCat("learning the fork after ", next.aggregate()));
+                     run.Report(done, absl::StrCat("learning the fork ", next.place()));
                    }));
   const std::string bytes = SaveRouteModel(history.card, solution.models, rows.learnt);
   return rows.Publish(

@@ -3,8 +3,11 @@ tundish_library(paper_networks SOURCES peers/paper_networks.cc DEPS gcn PRIVATE_
 # Each source registers its own benchmarks.
 tundish_program(tundish-bench
   SOURCES cause_query.cc graph_files.cc import.cc interfaces.cc main.cc snapshot_memory.cc
+          diagnosis_accuracy.cc diagnosis_networks.cc diagnosis_serving.cc
           failure.cc link_models.cc vibration.cc
           property_accuracy.cc property_memory.cc property_paper.cc property_serving.cc property_training.cc
-  DEPS bearing_records engine_scores
+          route_service.cc route_trees.cc
+  DEPS bearing_records engine_scores route_references
+       diagnosis_examples reference_cases
        graph_service local_servers paper_networks property_method reference_sets simulator table_readers SQLiteCpp
        libpqxx::pqxx)

@@ -6,6 +6,7 @@
 #include "services/property/method/target_data.h"
 #include "tests/services/property/method/reference_sets.h"
 #include "tests/support/stack.h"
+#include "tools/benchmarks/arrays.h"
 #include "tools/benchmarks/benchmark.h"
 #include "tools/simulator/strip_mill.h"
 
@@ -17,12 +18,6 @@ namespace gcn = property::gcn;
 // As many as the paper had.
 constexpr int kCoils = 26'165;
 constexpr gcn::Recipe kRecipe{.epochs = 10};
-
-template <typename Floats>
-absl::Status WriteFloats(const std::filesystem::path& path, const Floats& values) {
-  return WritePrivateFile(path,
-                          {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
-}
 
 absl::Status Training() {
   ASSIGN_OR_RETURN(const Table table, simulator::SimulateStrip(kCoils, 1));
@@ -44,11 +39,11 @@ absl::Status Training() {
 
   ASSIGN_OR_RETURN(const TemporaryFolder folder, TemporaryFolder::Make());
   const gcn::Design design = gcn::Design::Fit(examples.x, kRecipe.bins, graphs);
-  RETURN_IF_ERROR(WriteFloats(folder.path() / "x", examples.x));
-  RETURN_IF_ERROR(WriteFloats(folder.path() / "y", examples.y));
-  RETURN_IF_ERROR(WriteFloats(folder.path() / "ramps", design.ramps));
-  RETURN_IF_ERROR(WriteFloats(folder.path() / "adjacency", design.adjacencies[0]));
-  RETURN_IF_ERROR(WriteFloats(folder.path() / "weights", StartingWeights(design.layout, 0)));
+  RETURN_IF_ERROR(WriteArray(folder.path() / "x", examples.x));
+  RETURN_IF_ERROR(WriteArray(folder.path() / "y", examples.y));
+  RETURN_IF_ERROR(WriteArray(folder.path() / "ramps", design.ramps));
+  RETURN_IF_ERROR(WriteArray(folder.path() / "adjacency", design.adjacencies[0]));
+  RETURN_IF_ERROR(WriteArray(folder.path() / "weights", StartingWeights(design.layout, 0)));
   ASSIGN_OR_RETURN(const test::Ran peer,
                    test::RunProgram({test::SourcePath("tools/benchmarks/peers/run"),
                                      test::SourcePath("tools/benchmarks/peers/train.py"), folder.path(),

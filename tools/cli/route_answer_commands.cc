@@ -81,8 +81,8 @@ absl::Status RunExplain(Context& context, Recommend& given) {
   text = Printable(text) + "\n";
   for (const v1::Decision& decision : answer->decisions()) {
     AddOptions(decision, card, sheet);
-    absl::StrAppend(&text, "\n", Printable(absl::StrCat("After ", decision.fork(), ": ", decision.why())),
-                    "\n");
+    absl::StrAppend(&text, "\n",
+                    Printable(absl::StrCat("Fork after ", decision.fork(), ": ", decision.why())), "\n");
     if (decision.has_gain())
       absl::StrAppendFormat(&text, "Expected gain in %s: %+.3g\n", Printable(card.outcome()),
                             decision.gain());

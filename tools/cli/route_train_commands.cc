@@ -65,13 +65,9 @@ absl::Status RunTrain(Context& context, Train& train) {
   return RunTraining<v1::TrainRouteModelResponse>(context, "route", train.start);
 }
 
-std::string PlaceOf(const v1::Fork& fork) {
-  return absl::StrCat("after ", fork.aggregate(), fork.path().empty() ? "" : " by way of ", fork.path());
-}
-
 std::string ForkLine(const v1::Fork& fork) {
   std::string line =
-      absl::StrCat(PlaceOf(fork), ": ",
+      absl::StrCat(fork.place(), ": ",
                    absl::StrJoin(fork.routes(), ", ", [](std::string* text, const v1::ForkRoute& route) {
                      absl::StrAppend(text, route.name(), " (", route.units(), ")");
                    }));
@@ -145,10 +141,11 @@ absl::Status RunPlant(Context& context, Show& show) {
       if (!arc.hidden() && std::ranges::count(order, arc.to()) == 0) order.push_back(arc.to());
       if (!arc.hidden() || show.all)
         sheet.Add({arc.from(), arc.to(), arc.units(),
-                   arc.hidden()   ? "rare"
-                   : arc.rework() ? "rework"
-                   : arc.choice() ? "choice"
-                                  : ""});
+                   arc.hidden()      ? "rare"
+                   : arc.rework()    ? "rework"
+                   : arc.on_return() ? "on return"
+                   : arc.choice()    ? "choice"
+                                     : ""});
     }
     const v1::Aggregate& own = *std::ranges::find(plant.aggregates(), order[next], &v1::Aggregate::name);
     if (own.terminal())

@@ -5,6 +5,7 @@
 #include "common/datasets/frame.h"
 #include "common/table_readers/read_table.h"
 #include "tests/support/paths.h"
+#include "tundish/route/v1/route.pb.h"
 
 namespace tundish::test {
 namespace {
@@ -112,7 +113,7 @@ absl::StatusOr<SimulatedFork> SimulatedFork::Make(const simulator::FinishingOpti
   ASSIGN_OR_RETURN(const Frame frame, FrameOf(plant.history));
   SimulatedFork fork{
       .choices = {.x = route::Matrix(options.coils, kInputs), .groups = frame.AllRows(), .routes = kRoutes},
-      .endings = {.class_count = 2, .later_gains = route::Vector::Zero(options.coils)},
+      .endings = {.class_count = 4, .later_gains = route::Vector::Zero(options.coils)},
       .truth = route::Matrix(options.coils, kRoutes)};
   for (int c = 0; c < kInputs; ++c) fork.choices.x.col(c) = NumbersOf(frame.columns()[1 + c]);
   fork.choices.y = NumbersOf(frame.columns()[*frame.Find("price")]).array() /
@@ -120,7 +121,7 @@ absl::StatusOr<SimulatedFork> SimulatedFork::Make(const simulator::FinishingOpti
                    1;
   for (int coil = 0; coil < options.coils; ++coil) {
     fork.choices.taken.push_back(plant.truth[coil].annealing);
-    fork.endings.classes.push_back(fork.choices.y[coil] > 0.2 ? 1 : 0);
+    fork.endings.classes.push_back(std::clamp<int>(std::floor(10 * fork.choices.y[coil]), 0, 3));
     fork.endings.rejected.push_back(fork.choices.y[coil] < 0 ? 1 : 0);
     for (int route = 0; route < kRoutes; ++route)
       fork.truth(coil, route) = plant.truth[coil].efficiency[0][route];
@@ -139,6 +140,49 @@ std::vector<int> SimulatedFork::AdviceOf(const route::ForkModel& model) const {
   std::vector<int> routes(truth.rows());
   for (int coil = 0; coil < truth.rows(); ++coil) routes[coil] = model.Advise(choices.x.row(coil), ~0U).route;
   return routes;
+}
+
+absl::StatusOr<Regrets> RegretsOfLog(const client::Client& service, const std::string& model,
+                                     const simulator::Finishing& fresh) {
+  ASSIGN_OR_RETURN(const Frame log, FrameOf(fresh.history));
+  const Series& steps = log.columns()[*log.Find("aggregate")];
+  route::v1::RecommendRoutesRequest request;
+  request.set_model(model);
+  route::v1::RecommendRoutesResponse response;
+  // A record for each coil grows by what each step reports.
+  const auto advice_after = [&](std::string_view step, auto lines) -> absl::StatusOr<std::vector<int>> {
+    for (int row = 0, coil = 0; row < log.rows(); ++row) {
+      if (steps.Text(row) != step) continue;
+      common::v1::Record& record =
+          coil++ < request.units_size() ? *request.mutable_units(coil - 1) : *request.add_units();
+      (*record.mutable_texts())["aggregate"] += step;
+      for (const Series& series : log.columns()) {
+        if (!std::isnan(series.numbers[row])) (*record.mutable_numbers())[series.name] = series.numbers[row];
+      }
+    }
+    RETURN_IF_ERROR(service.Call(request, response));
+    std::vector<int> taken;
+    for (const route::v1::Recommendation& answer : response.recommendations()) {
+      if (answer.route().empty()) return absl::InternalError(answer.error());
+      absl::StrAppend(&(*request.mutable_units(taken.size())->mutable_texts())["aggregate"], ">",
+                      answer.route(0), ">");
+      taken.push_back(std::ranges::find(lines, answer.route(0)) - lines.begin());
+    }
+    return taken;
+  };
+  ASSIGN_OR_RETURN(const std::vector<int> pickling, advice_after("Hot mill", simulator::kPicklingLines));
+  ASSIGN_OR_RETURN(const std::vector<int> annealing, advice_after("Cold mill", simulator::kAnnealingLines));
+  Regrets regrets;
+  for (size_t coil = 0; coil < fresh.truth.size(); ++coil) {
+    const simulator::Finishing::Truth& truth = fresh.truth[coil];
+    const double best =
+        std::max(std::ranges::max(truth.efficiency[0]), std::ranges::max(truth.efficiency[1]));
+    regrets.model +=
+        100 * (best - truth.efficiency.at(pickling[coil]).at(annealing[coil])) / fresh.truth.size();
+    regrets.operators +=
+        100 * (best - truth.efficiency[truth.pickling][truth.annealing]) / fresh.truth.size();
+  }
+  return regrets;
 }
 
 }  // namespace tundish::test

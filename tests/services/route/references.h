@@ -1,6 +1,7 @@
 // The real tables and simulated plants that tests and benchmarks score the method on.
 #pragma once
 
+#include "common/client/client.h"
 #include "services/route/method/fork_model.h"
 #include "tools/simulator/finishing_plant.h"
 
@@ -36,5 +37,14 @@ struct SimulatedFork {
   // [coils, routes]
   route::Matrix truth;
 };
+
+// Points of efficiency that the coils of a simulated log lose when a model of it routes them, fork by fork,
+// and that they lost under the operators. The best routes are those of one who knows every coil's last
+// measurement from the start.
+struct Regrets {
+  double model = 0, operators = 0;
+};
+absl::StatusOr<Regrets> RegretsOfLog(const client::Client& service, const std::string& model,
+                                     const simulator::Finishing& fresh);
 
 }  // namespace tundish::test
