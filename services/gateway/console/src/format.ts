@@ -70,6 +70,8 @@ const controls: Record<string, string> = {
   "--target": "“Predict”",
   "--group": "“Heats”",
   "--ignore": "the role “left out”",
+  "--input": "“confirm as an input” for",
+  "--reject": "“Marks a reject”,",
   "--role": "“Role”",
   "--role COLUMN=grade": "“Role” set to grade for its column",
   "--meaning": "“Measures”",

@@ -8,6 +8,7 @@ import "./styles/components.css";
 import "./styles/causes.css";
 import "./styles/property.css";
 import "./styles/diagnosis.css";
+import "./styles/route.css";
 
 watchSession();
 const root = document.getElementById("console");

@@ -9,6 +9,7 @@ import type { VibrationService } from "../../generated/tundish/diagnosis/v1/vibr
 import type { GraphService } from "../../generated/tundish/graph/v1/graph_service_pb";
 import type { LinkPredictionService } from "../../generated/tundish/link_prediction/v1/link_prediction_pb";
 import type { PropertyService } from "../../generated/tundish/property/v1/property_pb";
+import type { RouteService } from "../../generated/tundish/route/v1/route_pb";
 import { postFile, postJson, type Upload } from "./http";
 import type { Printed } from "./printed";
 
@@ -67,6 +68,7 @@ export const links = new Service<typeof LinkPredictionService.method>(
 export const properties = new Service<typeof PropertyService.method>("property", "PropertyService");
 export const diagnoses = new Service<typeof DiagnosisService.method>("diagnosis", "DiagnosisService");
 export const failures = new Service<typeof FailureService.method>("diagnosis", "FailureService");
+export const routes = new Service<typeof RouteService.method>("route", "RouteService");
 export const vibrations = new Service<typeof VibrationService.method>("diagnosis", "VibrationService");
 
 export const datasetsOf = (process: string): Service<typeof DatasetService.method> =>

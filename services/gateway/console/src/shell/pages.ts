@@ -18,6 +18,12 @@ import { LabPage } from "../pages/property/lab/LabPage";
 import { MetallurgyPage } from "../pages/property/MetallurgyPage";
 import { SpecificationsPage } from "../pages/property/SpecificationsPage";
 import { SheetPage } from "../pages/property/train/SheetPage";
+import { FinishedPage } from "../pages/route/FinishedPage";
+import { HistoryPage } from "../pages/route/HistoryPage";
+import { PlantPage } from "../pages/route/PlantPage";
+import { RouteCardPage } from "../pages/route/RouteCardPage";
+import { UnitPage } from "../pages/route/UnitPage";
+import { UnitsPage } from "../pages/route/UnitsPage";
 import { TrainPage } from "../pages/train/TrainPage";
 
 export interface Page {
@@ -77,6 +83,18 @@ export const areas: [Area, ...Area[]] = [
       { path: "failure/readings", title: "Readings", Component: ReadingsPage },
       { path: "failure/model", title: "Model card", Component: FailureCardPage },
       { path: "failure/train", title: "Train", Component: HistoriesPage },
+    ],
+  },
+  {
+    title: "Routes",
+    subject: "model",
+    pages: [
+      { path: "route/plant", title: "Plant", Component: PlantPage },
+      { path: "route/unit", title: "One unit", Component: UnitPage },
+      { path: "route/batch", title: "Batch", Component: UnitsPage },
+      { path: "route/model", title: "Model card", Component: RouteCardPage },
+      { path: "route/finished", title: "Finished units", Component: FinishedPage },
+      { path: "route/train", title: "Train", Component: HistoryPage },
     ],
   },
 ];

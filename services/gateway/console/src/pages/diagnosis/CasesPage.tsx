@@ -2,13 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { diagnoses } from "../../api/services";
 import { rowsOf, type TableRow } from "../../api/table";
+import { Choices } from "../../components/Choices";
 import { ColumnField, columnIn, columnsOf } from "../../components/ColumnField";
 import { DataTable, Figures } from "../../components/DataTable";
 import { usePickedFile } from "../../components/FilePicker";
 import { FileQuestion } from "../../components/FileQuestion";
 import { Panel } from "../../components/Panel";
 import { chance } from "../../format";
-import { Choices } from "./Choices";
 import { diagnosisKind, ModelPage } from "./models";
 
 export function CasesPage(): JSX.Element {

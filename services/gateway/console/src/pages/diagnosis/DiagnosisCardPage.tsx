@@ -6,11 +6,11 @@ import { DataTable } from "../../components/DataTable";
 import { ModelCard } from "../../components/ModelCard";
 import { CardFrame } from "../../components/ModelFrame";
 import { Panel } from "../../components/Panel";
+import { TrainAgain } from "../../components/TrainAgain";
 import { count, decimal, percent } from "../../format";
 import type { DiagnosisCard } from "./messages";
 import { diagnosisKind, useNamesOf } from "./models";
 import { CaseColumns } from "./train/CaseColumns";
-import { TrainAgain } from "./train/TrainAgain";
 
 export function DiagnosisCardPage(): JSX.Element {
   return <CardFrame kind={diagnosisKind} names={useNamesOf(diagnosisKind)} Card={WholeCard} />;

@@ -5,9 +5,9 @@ import { DataTable, Figures, SkippedRows } from "../../../components/DataTable";
 import { ModelCard } from "../../../components/ModelCard";
 import { CardFrame } from "../../../components/ModelFrame";
 import { Panel } from "../../../components/Panel";
+import { TrainAgain } from "../../../components/TrainAgain";
 import type { FailureCard, HistoryColumn } from "../messages";
 import { failureCardOf, failureKind, useNamesOf } from "../models";
-import { TrainAgain } from "../train/TrainAgain";
 
 export function FailureCardPage(): JSX.Element {
   return <CardFrame kind={failureKind} names={useNamesOf(failureKind)} Card={WholeCard} />;

@@ -8,8 +8,14 @@ import { FilePicker, type PickedFile, usePickedFile } from "../../../components/
 import { Notice } from "../../../components/Notice";
 import { Panel } from "../../../components/Panel";
 import { type Started, TrainingFrame } from "../../../components/TrainingFrame";
-import { failureKind } from "../models";
-import { OverrideField, type Overrides, StartForm, TrainingJob, useLastCard } from "../train/parts";
+import {
+  OverrideField,
+  type Overrides,
+  StartForm,
+  TrainingJob,
+  useLastCard,
+} from "../../../components/TrainingParts";
+import { failureKind, useNamesOf } from "../models";
 import { Histories } from "./FailureCardPage";
 
 const next: [string, string][] = [
@@ -24,7 +30,7 @@ export function HistoriesPage(): JSX.Element {
       title="Train a failure model"
       back="Back to the settings"
       inUse={Boolean(file.upload)}
-      job={(model) => <TrainingJob model={model} jobKind="train-failure" next={next} />}
+      job={(model) => <TrainingJob process="diagnosis" model={model} jobKind="train-failure" next={next} />}
     >
       {(started) => (
         <>
@@ -70,7 +76,7 @@ function Setup({
   return (
     <>
       <StartForm
-        kind={failureKind}
+        names={useNamesOf(failureKind)}
         inspection={inspection}
         lacking={ready ? "" : "Choose the columns of machines and of times."}
         start={(model) => failures.upload("trainFailureModel", { model, settings }, upload)}

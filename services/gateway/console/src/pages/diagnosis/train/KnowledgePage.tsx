@@ -3,19 +3,25 @@ import { useState } from "preact/hooks";
 import { useQuery } from "../../../api/hooks";
 import type { Upload } from "../../../api/http";
 import { diagnoses } from "../../../api/services";
+import { Choices } from "../../../components/Choices";
 import { ColumnField, columnsOf } from "../../../components/ColumnField";
 import { CheckField, plainOptions, SelectField, TextField } from "../../../components/Fields";
 import { FileBox, FilePicker, type PickedFile, usePickedFile } from "../../../components/FilePicker";
 import { Panel } from "../../../components/Panel";
 import { Tabs } from "../../../components/Tabs";
 import { type Started, TrainingFrame } from "../../../components/TrainingFrame";
+import {
+  OverrideField,
+  type Overrides,
+  StartForm,
+  TrainingJob,
+  useLastCard,
+} from "../../../components/TrainingParts";
 import { useGraphs } from "../../../shell/GraphPage";
 import { linkTo } from "../../../shell/route";
-import { Choices } from "../Choices";
 import type { DiagnosisSettings } from "../messages";
-import { diagnosisKind } from "../models";
+import { diagnosisKind, useNamesOf } from "../models";
 import { CaseColumns } from "./CaseColumns";
-import { OverrideField, type Overrides, StartForm, TrainingJob, useLastCard } from "./parts";
 
 const next: [string, string][] = [
   ["diagnosis/case", "Diagnose a machine"],
@@ -38,7 +44,7 @@ export function KnowledgePage(): JSX.Element {
       title="Train a diagnosis model"
       back="Back to the settings"
       inUse={Boolean(file.upload)}
-      job={(model) => <TrainingJob model={model} jobKind="train" next={next} />}
+      job={(model) => <TrainingJob process="diagnosis" model={model} jobKind="train" next={next} />}
     >
       {(started) => (
         <Tabs
@@ -105,7 +111,7 @@ function FromCases({
   return (
     <>
       <StartForm
-        kind={diagnosisKind}
+        names={useNamesOf(diagnosisKind)}
         inspection={inspection}
         lacking={labels.length === 0 ? "Choose the column of causes." : ""}
         start={(model) => diagnoses.upload("trainDiagnosisModel", { model, settings }, upload)}
@@ -159,7 +165,7 @@ function FromGraph({ onStart }: { onStart: Started }): JSX.Element {
   const [graph, setGraph] = useState("");
   return (
     <StartForm
-      kind={diagnosisKind}
+      names={useNamesOf(diagnosisKind)}
       lacking={graph ? "" : "Choose a graph."}
       start={(model) => diagnoses.call("trainDiagnosisModel", { model, settings: { graph } })}
       onStart={onStart}
@@ -186,7 +192,7 @@ function FromNetwork({ onStart }: { onStart: Started }): JSX.Element {
   const causes = variables.split(/[\s,]+/).filter(Boolean);
   return (
     <StartForm
-      kind={diagnosisKind}
+      names={useNamesOf(diagnosisKind)}
       lacking={file ? "" : "Choose a file."}
       start={async (model) =>
         diagnoses.call("trainDiagnosisModel", {

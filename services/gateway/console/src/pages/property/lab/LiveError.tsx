@@ -1,15 +1,12 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { useAction, useQuery } from "../../../api/hooks";
-import type { LiveReport, RecordedOutcomes } from "../../../api/messages";
-import { datasetsOf, properties } from "../../../api/services";
+import { useQuery } from "../../../api/hooks";
+import type { LiveReport } from "../../../api/messages";
+import { properties } from "../../../api/services";
 import { Bar } from "../../../components/Bar";
-import { ColumnField, columnIn } from "../../../components/ColumnField";
-import { DataTable, SkippedRows } from "../../../components/DataTable";
-import { Form } from "../../../components/Fields";
-import { FilePicker, usePickedFile } from "../../../components/FilePicker";
-import { Empty, Failure, Loaded, Notice } from "../../../components/Notice";
+import { DataTable } from "../../../components/DataTable";
+import { Empty, Loaded } from "../../../components/Notice";
 import { Panel } from "../../../components/Panel";
+import { RecordOutcomes } from "../../../components/RecordOutcomes";
 import { count, counted, decimal, figure, percent, signed } from "../../../format";
 import { ReaderNotice, useCanEdit } from "../../../shell/caller";
 import { linkTo } from "../../../shell/route";
@@ -35,7 +32,15 @@ export function LiveError({ live }: { live: Live }): JSX.Element {
   return (
     <>
       <ReaderNotice doing="Recording lab results" />
-      {useCanEdit() && <Recording live={live} />}
+      {useCanEdit() && (
+        <RecordOutcomes
+          process="property"
+          model={model}
+          unit="coil"
+          label="Sheet of lab results"
+          columns={live.targets.join(" or ")}
+        />
+      )}
       <Loaded query={report}>
         {(data) =>
           data.answers === 0 ? (
@@ -49,56 +54,6 @@ export function LiveError({ live }: { live: Live }): JSX.Element {
         }
       </Loaded>
     </>
-  );
-}
-
-function Recording({ live: { model, targets } }: { live: Live }): JSX.Element {
-  const file = usePickedFile();
-  const [ids, setIds] = useState("id");
-  const [outcome, setOutcome] = useState<RecordedOutcomes>();
-  const action = useAction();
-  const upload = file.readable;
-  const idColumn = columnIn(file, ids);
-  const record = async (): Promise<void> => {
-    if (!upload) return;
-    setOutcome(await datasetsOf("property").upload("recordOutcomes", { model, idColumn }, upload));
-    file.set(undefined);
-  };
-  return (
-    <Panel
-      title="Record results"
-      note={`A coil's id, and ${targets.join(" or ")}. A later value corrects an earlier one.`}
-    >
-      <Form stacked onSubmit={() => action.run(record)}>
-        <FilePicker label="Sheet of lab results" picked={file} />
-        {upload && (
-          <div class="row">
-            <ColumnField
-              label="Column of coil ids"
-              file={file}
-              none="Choose one"
-              value={idColumn}
-              onChange={setIds}
-              required
-            />
-            <button type="submit" class="primary" disabled={action.busy}>
-              Record
-            </button>
-          </div>
-        )}
-        <Failure error={action.error} />
-      </Form>
-      {outcome && !file.upload && (
-        <>
-          <Notice tone={outcome.withoutAnswer > 0 ? "attention" : "done"}>
-            Recorded the results of {counted(outcome.recorded, "coil")}.
-            {outcome.withoutAnswer > 0 &&
-              ` ${counted(outcome.withoutAnswer, "of them has", "of them have")} no logged answer, and will count once there is one.`}
-          </Notice>
-          <SkippedRows rows={outcome.skippedRows} />
-        </>
-      )}
-    </Panel>
   );
 }
 

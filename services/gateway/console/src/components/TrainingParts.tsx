@@ -1,23 +1,22 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { type Query, useAction } from "../../../api/hooks";
-import type { Job, ModelVersion } from "../../../api/messages";
-import { Form, SelectField, TextField } from "../../../components/Fields";
-import { JobPanel } from "../../../components/JobPanel";
-import { ModelCard } from "../../../components/ModelCard";
-import type { ModelKind } from "../../../components/ModelFrame";
-import { Failure, Loading, Notice } from "../../../components/Notice";
-import { Panel } from "../../../components/Panel";
-import type { Started } from "../../../components/TrainingFrame";
-import { withControls } from "../../../format";
-import { linkTo } from "../../../shell/route";
-import { toggled } from "../Choices";
-import { useNamesOf } from "../models";
+import { type Query, useAction } from "../api/hooks";
+import type { Job, ModelVersion } from "../api/messages";
+import { withControls } from "../format";
+import { linkTo } from "../shell/route";
+import { toggled } from "./Choices";
+import { Form, SelectField, TextField } from "./Fields";
+import { JobPanel } from "./JobPanel";
+import { ModelCard } from "./ModelCard";
+import { Failure, Loading, Notice } from "./Notice";
+import { Panel } from "./Panel";
+import type { Started } from "./TrainingFrame";
 
-// What the trainings of diagnosis and failure models share.
+// What the forms that train a model on a table share.
 
 interface StartProps {
-  kind: ModelKind;
+  /** The models that there are. */
+  names: Query<string[]>;
   /** What the service makes of the table, if there is one. */
   inspection?: Query<{ objection: string } | undefined>;
   /** What the user has yet to do, if anything. */
@@ -27,8 +26,8 @@ interface StartProps {
   children?: ComponentChildren;
 }
 
-export function StartForm({ kind, inspection, lacking, start, onStart, children }: StartProps): JSX.Element {
-  const models = useNamesOf(kind).data ?? [];
+export function StartForm({ names, inspection, lacking, start, onStart, children }: StartProps): JSX.Element {
+  const models = names.data ?? [];
   const [name, setName] = useState("");
   const model = name.trim();
   const action = useAction();
@@ -96,15 +95,16 @@ export function useLastCard<Card>(card: Card | undefined): Card | undefined {
 }
 
 interface JobProps {
+  process: string;
   model: string;
   jobKind: string;
   /** Pages to go on to, with their texts. */
   next: [string, string][];
 }
 
-export function TrainingJob({ model, jobKind, next }: JobProps): JSX.Element {
+export function TrainingJob({ process, model, jobKind, next }: JobProps): JSX.Element {
   return (
-    <JobPanel<ModelVersion> process="diagnosis" subject={model} kind={jobKind} empty={null}>
+    <JobPanel<ModelVersion> process={process} subject={model} kind={jobKind} empty={null}>
       {(version) => (
         <>
           <nav class="chips start" aria-label="Next steps">

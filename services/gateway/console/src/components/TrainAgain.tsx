@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { useAction } from "../../../api/hooks";
-import type { Job } from "../../../api/messages";
-import { Failure } from "../../../components/Notice";
-import { Panel } from "../../../components/Panel";
-import { useCanEdit } from "../../../shell/caller";
-import { go } from "../../../shell/route";
+import { useAction } from "../api/hooks";
+import type { Job } from "../api/messages";
+import { useCanEdit } from "../shell/caller";
+import { go } from "../shell/route";
+import { Failure } from "./Notice";
+import { Panel } from "./Panel";
 
 interface Props {
   area: string;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { CheckField } from "../../components/Fields";
+import { CheckField } from "./Fields";
 
 export const toggled = (names: string[], name: string, wanted: boolean): string[] => [
   ...names.filter((other) => other !== name),

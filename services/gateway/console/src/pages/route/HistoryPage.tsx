@@ -1,0 +1,99 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useQuery } from "../../api/hooks";
+import type { Upload } from "../../api/http";
+import { routes } from "../../api/services";
+import { FilePicker, type PickedFile, usePickedFile } from "../../components/FilePicker";
+import { Panel } from "../../components/Panel";
+import { type Started, TrainingFrame } from "../../components/TrainingFrame";
+import { OverrideField, type Overrides, StartForm, TrainingJob } from "../../components/TrainingParts";
+import { HistoryFields, lackingIn, noChoices, settingsOf } from "./HistoryFields";
+import { useRouteNames } from "./models";
+import { Flow } from "./PlantPage";
+import { History } from "./RouteCardPage";
+
+const next: [string, string][] = [
+  ["route/plant", "See the plant and its rules"],
+  ["route/unit", "Ask about a unit"],
+];
+
+export const RouteJob = ({ model }: { model: string }): JSX.Element => (
+  <TrainingJob process="route" model={model} jobKind="train" next={next} />
+);
+
+export function HistoryPage(): JSX.Element {
+  const file = usePickedFile();
+  return (
+    <TrainingFrame
+      title="Train a route model"
+      back="Back to the settings"
+      inUse={Boolean(file.upload)}
+      job={(model) => <RouteJob model={model} />}
+    >
+      {(started) => (
+        <>
+          <Panel
+            title="History"
+            note="The routes that units took, what was known of them, and how they turned out."
+          >
+            <FilePicker label="Executed routes" picked={file} />
+          </Panel>
+          {file.readable && <Setup key={file.version} file={file} upload={file.readable} onStart={started} />}
+        </>
+      )}
+    </TrainingFrame>
+  );
+}
+
+interface Props {
+  file: PickedFile;
+  upload: Upload;
+  onStart: Started;
+}
+
+function Setup({ file, upload, onStart }: Props): JSX.Element {
+  const [chosen, setChosen] = useState(noChoices);
+  const [overrides, setOverrides] = useState<Overrides>({ ignore: [], confirm: [] });
+  const lacking = lackingIn(chosen);
+  const settings = lacking
+    ? {}
+    : { ...settingsOf(chosen), ignore: overrides.ignore, inputs: overrides.confirm };
+  const inspection = useQuery(
+    [settings],
+    (signal) => routes.upload("inspectHistory", { settings }, upload, signal),
+    {
+      keep: true,
+      constant: true,
+      delay: 150,
+    },
+  );
+  const card = inspection.data?.card;
+  return (
+    <>
+      <StartForm
+        names={useRouteNames()}
+        inspection={inspection}
+        lacking={lacking}
+        start={(model) => routes.upload("trainRouteModel", { model, settings }, upload)}
+        onStart={onStart}
+      >
+        <HistoryFields file={file} columns={card?.columns ?? []} chosen={chosen} onChange={setChosen} />
+      </StartForm>
+      {card && !lacking && (
+        <div class="halves close">
+          <History
+            card={card}
+            stale={inspection.stale}
+            control={({ name, role }) =>
+              role !== "ROUTE_COLUMN_ROLE_PATH" &&
+              role !== "ROUTE_COLUMN_ROLE_OUTCOME" && (
+                <OverrideField column={name} value={overrides} onChange={setOverrides} />
+              )
+            }
+          />
+          {card.plant && <Flow card={card} />}
+        </div>
+      )}
+    </>
+  );
+}
