@@ -9,12 +9,12 @@ namespace tundish::diagnosis::failure {
 namespace {
 
 constexpr int kMostWindows = 20;
-constexpr int kSettledReadings = 5;
+constexpr int kFewReadings = 5;
 
 double Rounded(double value) { return std::round(value * 1e6) / 1e6; }
 
 void AddFlags(const FailureModel& model, const Condition& condition, v1::MachineRisk& risk) {
-  if (condition.readings < kSettledReadings) risk.add_flags("few readings so far");
+  if (condition.readings < kFewReadings) risk.add_flags("few readings so far");
   if (condition.outside >= 0)
     risk.add_flags(Quoted(model.sensor_names[condition.outside]) + " is far outside the training data");
   std::vector<std::string> silent;
@@ -33,7 +33,7 @@ absl::StatusOr<std::shared_ptr<FailureModel>> FailureModel::Load(std::string_vie
   const bool parsed = model->saved.ParseFromString(body) && model->card.ParseFromString(saved.card());
   const int count = saved.sensors().sensors_size();
   if (!parsed || saved.index_size() != count || saved.sensors().precision_size() != count * count ||
-      !IsWhole(saved.survival()))
+      !IsWhole(saved.survival()) || !IsWhole(saved.early_survival()))
     return absl::DataLossError("it is damaged");
   ASSIGN_OR_RETURN(model->forest, learning::Forest::Load(saved.forest(), 2 * count + kOtherFeatures));
   std::ranges::transform(saved.sensors().sensors(), std::back_inserter(model->sensor_names),
@@ -82,7 +82,8 @@ void FailureModel::Assess(const Condition& condition, const v1::Windows& windows
   Describe(sensors(), condition, saved.time_is_age(), x.data());
   AddIndex(saved.index(), x);
   const double score = forest.Predict(x)[0], unit = SecondsIn(windows.unit());
-  const LifeCurve curve(saved.survival(), score);
+  const LifeCurve curve(condition.readings > sensors().settling() ? saved.survival() : saved.early_survival(),
+                        score);
 
   risk.set_time(datasets::TimeAsText(condition.time, saved.dated()));
   for (const double length : windows.lengths())

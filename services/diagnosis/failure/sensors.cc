@@ -105,6 +105,7 @@ stored::Sensors FitSensors(const Prepared& prepared) {
     Measure(prepared, *series, sensor);
     sensor.set_agility(BestAgility(prepared, *series, sensor));
   }
+  sensors.set_settling(std::clamp(prepared.usual_life / prepared.step / 4, 2.0, 300.0));
   const Eigen::MatrixXf precision = PrecisionOf(prepared, sensors);
   sensors.mutable_precision()->Assign(precision.data(), precision.data() + precision.size());
   return sensors;
@@ -146,7 +147,7 @@ void Describe(const stored::Sensors& sensors, const Condition& condition, bool t
     const Eigen::MatrixXf likeliest = among.llt().solve(-with_all * state);
     state(silent, Eigen::placeholders::all) = likeliest;
   }
-  features[2 * count + kReadingCount] = std::min(condition.readings, 30);
+  features[2 * count + kReadingCount] = std::min(condition.readings, sensors.settling());
   features[2 * count + kAge] =
       condition.time - (time_is_age && !condition.after_repair ? 0 : condition.first_time);
 }

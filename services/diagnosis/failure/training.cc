@@ -19,14 +19,16 @@ using learning::Take;
 using learning::Vector;
 
 constexpr int kFolds = 5;
-constexpr double kMostRows = 150'000;
+constexpr double kMostRows = 100'000;
 
 struct Examples {
   Matrix x;
   std::vector<Fate> fates;
   std::vector<int> folds;
-  // Those whose filter has run from the start of the life. Only they calibrate and are scored.
+  // Those whose filter has run from the start of the life. Only they are scored.
   Rows whole;
+  // Those whose filter has settled, and the others. Each kind has its own curves.
+  Rows settled, early;
 };
 
 bool TimeIsAge(const Prepared& prepared) {
@@ -44,6 +46,7 @@ Examples ExamplesOf(const Prepared& prepared, const stored::Model& model) {
   const uint32_t seed = prepared.card.settings().seed();
   std::mt19937 random(seed);
   std::bernoulli_distribution is_taken(std::min(1.0, kMostRows / prepared.card.rows_used()));
+  const size_t settling = model.sensors().settling();
   Examples examples;
   std::vector<float> features;
   std::vector<double> values;
@@ -56,10 +59,10 @@ Examples ExamplesOf(const Prepared& prepared, const stored::Model& model) {
       for (const int row : rows) {
         prepared.readings.Values(row, values);
         Advance(model.sensors(), prepared.readings.rows[row].time, values, condition);
-        if (!whole) condition.first_time = life.start;
         if (!is_taken(random)) continue;
         features.resize(features.size() + width);
         Describe(model.sensors(), condition, model.time_is_age(), &features[features.size() - width]);
+        (condition.readings > settling ? examples.settled : examples.early).push_back(groups.size());
         if (whole) examples.whole.push_back(groups.size());
         examples.fates.push_back({life.end - condition.time, life.failed});
         groups.push_back(prepared.card.machines() >= kFolds ? life.machine : l);
@@ -67,10 +70,8 @@ Examples ExamplesOf(const Prepared& prepared, const stored::Model& model) {
     };
     add(life.rows, true);
     // A machine may start reporting in the middle of its life, when its filter knows no slope yet.
-    for (int again = 0; again < 2; ++again) {
-      const auto rest = std::span(life.rows).subspan(random() % life.rows.size());
-      add(rest.first(std::min<size_t>(rest.size(), 12)), false);
-    }
+    for (size_t begin = 1 + random() % settling; begin < life.rows.size(); begin += 2 * settling)
+      add(std::span(life.rows).subspan(begin, std::min(settling, life.rows.size() - begin)), false);
   }
   examples.x = Matrix::Map(features.data(), groups.size(), width);
   examples.folds = learning::GroupFolds(groups, kFolds, seed);
@@ -151,7 +152,8 @@ class Trainer {
     const Vector kept = ages;
     ages.setZero();
     ASSIGN_OR_RETURN(const Vector without, HeldOutScores(examples_, y_, seed()));
-    const bool helps = (scores_ - y_).squaredNorm() < 0.95 * (without - y_).squaredNorm();
+    const bool helps =
+        (scores_ - y_)(examples_.whole).squaredNorm() < 0.95 * (without - y_)(examples_.whole).squaredNorm();
     helps ? void(ages = kept) : void(scores_ = without);
     return helps;
   }
@@ -160,7 +162,8 @@ class Trainer {
     ASSIGN_OR_RETURN(const Scorer scorer, FitScorer(examples_.x, y_, seed()));
     model.mutable_index()->Assign(scorer.index.begin(), scorer.index.end());
     model.set_forest(scorer.forest.Save());
-    *model.mutable_survival() = Curves(examples_.whole);
+    *model.mutable_survival() = Curves(examples_.settled);
+    *model.mutable_early_survival() = Curves(examples_.early);
     std::vector<float> sorted = Take(scores_, examples_.whole);
     std::ranges::sort(sorted);
     model.set_failing_score(std::log(offset_));
@@ -169,15 +172,17 @@ class Trainer {
   }
 
   std::pair<double, double> Briers(double window) const {
-    const std::vector<Fate> fates = Take(examples_.fates, examples_.whole);
-    std::vector<double> probabilities(fates.size());
-    for (int fold = 0; fold < kFolds; ++fold) {
-      const auto [train, held_out] = learning::HoldOut(Take(examples_.folds, examples_.whole), fold);
-      const stored::Survival survival =
-          Curves(train.empty() ? examples_.whole : Take(examples_.whole, train));
-      for (const int i : held_out)
-        probabilities[i] = LifeCurve(survival, scores_[examples_.whole[i]]).FailsWithin(window);
+    std::vector<double> all(y_.size());
+    for (const Rows* rows : {&examples_.settled, &examples_.early}) {
+      for (int fold = 0; fold < kFolds; ++fold) {
+        const auto [train, held_out] = learning::HoldOut(Take(examples_.folds, *rows), fold);
+        const stored::Survival survival = Curves(Take(*rows, train));
+        for (const int i : Take(*rows, held_out))
+          all[i] = LifeCurve(survival, scores_[i]).FailsWithin(window);
+      }
     }
+    const std::vector<Fate> fates = Take(examples_.fates, examples_.whole);
+    const std::vector<double> probabilities = Take(all, examples_.whole);
     const double rate =
         LifeCurve(FitSurvival(std::vector<float>(fates.size()), fates, 1, 1), 0).FailsWithin(window);
     return {BrierScore(probabilities, fates, window),
@@ -190,6 +195,7 @@ class Trainer {
   // Rows of one life say much the same, so it is the number of failures that sets how finely they are told
   // apart.
   stored::Survival Curves(const Rows& rows) const {
+    if (rows.empty()) return Curves(examples_.whole);
     const double error = std::sqrt((scores_ - y_).squaredNorm() / y_.size());
     const int failures = prepared_.card.failures();
     return FitSurvival(Take(scores_, rows), Take(examples_.fates, rows),
