@@ -125,10 +125,13 @@ absl::StatusOr<Layout> WithGivenColumns(const Table& table, const v1::ImportTabl
 
 // The links that a sheet's header suggests, or an example.
 std::string SuggestedLinks(const Header& header) {
-  std::optional<int> subject =
-      header.Find({"defect", "problem", "fault", "failure", "failure mode", "Fehler", "дефект", "缺陷"});
+  std::optional<int> subject = header.Find(
+      {"defect", "problem", "fault", "failure", "failure mode", "Fehler", "дефект", "缺陷", "symptom"});
   std::string flags;
   for (const std::string& name : header.names) {
+    if (subject && name != header.names[*subject] &&
+        Header{.names = {name}}.Find({"sign", "signs", "symptom", "symptoms"}))
+      absl::StrAppend(&flags, " --link ", Quoted(absl::StrCat(header.names[*subject], ",has sign,", name)));
     if (!subject || !NamesCausesOrRemedies(name)) continue;
     const std::string& defect = header.names[*subject];
     const v1::RelationRole role = DefaultRole(name);

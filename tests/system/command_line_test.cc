@@ -1,7 +1,6 @@
 #include "common/base/address.h"
 #include "common/base/services.h"
-#include "tests/support/fixtures.h"
-#include "tests/support/stack.h"
+#include "tests/support/command_test.h"
 
 namespace tundish::test {
 namespace {
@@ -10,25 +9,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-class CommandLine : public testing::Test {
- protected:
-  void Start(std::vector<std::string> flags) { stack_ = Must(Stack::Start(std::move(flags))); }
-  std::string Run(std::vector<std::string> arguments) { return Must(stack_->Run(std::move(arguments))); }
-
-  // What a command that must fail says.
-  std::string Refusal(std::vector<std::string> arguments) {
-    const Ran ran = Must(stack_->Try(std::move(arguments)));
-    EXPECT_NE(ran.status, 0);
-    return ran.errors;
-  }
-
-  std::string File(const std::string& name, std::string_view content) {
-    Must(WritePrivateFile(stack_->folder() / name, content));
-    return stack_->folder() / name;
-  }
-
-  std::unique_ptr<Stack> stack_;
-};
+class CommandLine : public CommandTest {};
 
 TEST_F(CommandLine, GoesFromASheetToRootCauses) {
   Start({});

@@ -29,6 +29,15 @@ std::vector<std::string> WordsIn(const Series& series) {
   return list.words();
 }
 
+bool AreTicks(const std::vector<std::string>& words) {
+  return std::ranges::all_of(words, [](const std::string& word) { return ReadTick(word).has_value(); });
+}
+
+// "Heat" may be a sign.
+bool NamesAGroup(const Series& series) {
+  return datasets::NamesAGroup(series.name) && !AreTicks(WordsIn(series));
+}
+
 // A "case" may be a housing, and then it has few values.
 bool NamesACase(const Series& series) {
   return IsListed(Squeezed(series.name), ",case,caseid,caseno,casenumber,fall,案例,") &&
@@ -50,6 +59,7 @@ std::optional<std::string> WhyNoSign(const Series& series, const std::vector<std
     return word.find_first_of("0123456789") == std::string::npos;
   };
   if (why == "a time" && words.size() <= 12 && std::ranges::all_of(words, is_name)) why.reset();
+  if (why && why->starts_with("an identifier") && AreTicks(words)) why.reset();
   return why;
 }
 
@@ -68,8 +78,7 @@ void Recognise(const Series& series, bool confirmed, const SignReader* graph, v1
   if (!confirmed && IsListed(name, ",faultclass,failureclass,faultcategory,fehlerklasse,"))
     return Set(report, v1::CASE_COLUMN_ROLE_FAULT_CLASS, "it is known only afterwards");
   if (words.empty()) return Set(report, v1::CASE_COLUMN_ROLE_LEFT_OUT, "it is empty");
-  if (std::ranges::all_of(words, [](const std::string& word) { return ReadTick(word).has_value(); }))
-    return Set(report, v1::CASE_COLUMN_ROLE_TICK);
+  if (AreTicks(words)) return Set(report, v1::CASE_COLUMN_ROLE_TICK);
   if (words.size() == 1) return Set(report, v1::CASE_COLUMN_ROLE_LEFT_OUT, "it never changes");
   if (series.IsNumeric() || !series.ambiguity.ok()) return Set(report, v1::CASE_COLUMN_ROLE_READING);
   if (words.size() > kMaxStates)
@@ -86,8 +95,7 @@ class Assignment {
 
   absl::StatusOr<CaseColumns> Make(const SignReader* graph) && {
     RETURN_IF_ERROR(ChooseFaults(graph != nullptr));
-    const auto names_a_group = [](const Series& series) { return datasets::NamesAGroup(series.name); };
-    RETURN_IF_ERROR(ChooseKey(settings_.group(), names_a_group, "it names the group", columns_.group));
+    RETURN_IF_ERROR(ChooseKey(settings_.group(), NamesAGroup, "it names the group", columns_.group));
     RETURN_IF_ERROR(ChooseKey(settings_.case_column(), NamesACase, "it names the case", columns_.case_id));
     for (const std::string& name : settings_.ignore())
       RETURN_IF_ERROR(Choose(name, v1::CASE_COLUMN_ROLE_LEFT_OUT, "as asked").status());
