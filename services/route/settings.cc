@@ -57,7 +57,7 @@ ForkOptions OptionsOf(const v1::RouteSettings& settings) {
   ForkOptions options{.on_classes = settings.method() == v1::METHOD_CLASSES, .seed = settings.seed()};
   TreeOptions& tree = options.tree;
   if (options.on_classes) {
-    tree.p_min = TreeOptions().p_min;
+    tree.p_min = 0.95;
     tree.most_depth = 8;
   }
   if (settings.criterion() == v1::SPLIT_CRITERION_FORCE) tree.criterion = Criterion::kForce;

@@ -80,9 +80,8 @@ absl::Status OneFork(const test::Stack& stack, RouteEffects effects, const std::
     ASSIGN_OR_RETURN(const std::vector<int> advice, Advice(stack, next));
     ours += fresh.RegretOf(advice) / kPlants;
     operators += fresh.RegretOf(fresh.choices.taken) / kPlants;
-    ASSIGN_OR_RETURN(route::TrainedFork paper,
-                     TrainFork(history.choices, history.endings,
-                               {.tree = {.criterion = route::Criterion::kForce}, .on_classes = true}));
+    ASSIGN_OR_RETURN(route::TrainedFork paper, TrainFork(history.choices, history.endings,
+                                                         {.tree = test::kAsPrinted, .on_classes = true}));
     paper.model.gain_is_shown = true;
     printed += fresh.RegretOf(fresh.AdviceOf(paper.model)) / kPlants;
     for (size_t p = 0; p < peers.size(); ++p) {

@@ -34,7 +34,7 @@ absl::Status Accuracy() {
   for (const auto& [name, bound] : tables) {
     ASSIGN_OR_RETURN(const test::ClassTable table, test::ClassTable::Read(name));
     const test::TreeScores ours = ScoreClassTree(table, {}),
-                           printed = ScoreClassTree(table, {.criterion = route::Criterion::kForce});
+                           printed = ScoreClassTree(table, test::kAsPrinted);
     ASSIGN_OR_RETURN(const auto cart, AskCart(table, std::nullopt));
     Report({.what = name + ": accuracy",
             .unit = "%",

@@ -1,7 +1,5 @@
 #include "services/route/method/oblique_tree.h"
 
-#include <numeric>
-
 #include "services/route/method/split_search.h"
 
 namespace tundish::route {
@@ -28,20 +26,6 @@ int Grow(const Examples& examples, std::span<int> rows, int depth, const TreeOpt
   tree.nodes[place].below = first;
   tree.nodes[place].above = second;
   return place;
-}
-
-// A leaf costs the upper Wilson bound of its errors, `caution` standard deviations up, as in C4.5.
-ObliqueTree PrunedPessimistically(ObliqueTree tree, double caution) {
-  std::vector<double> costs;
-  costs.reserve(tree.nodes.size());
-  for (const Node& node : tree.nodes) {
-    const double rows = node.rows, z2 = caution * caution;
-    const double errors = std::min(rows, rows * (1 - node.values.maxCoeff() / node.values.sum()) + 0.5);
-    costs.push_back(rows * (errors + z2 / 2 + caution * std::sqrt(errors * (1 - errors / rows) + z2 / 4)) /
-                    (rows + z2));
-  }
-  tree.Prune(std::move(costs));
-  return tree;
 }
 
 }  // namespace
@@ -89,41 +73,6 @@ ObliqueTree GrowTree(const Examples& examples, Rows rows, const TreeOptions& opt
   ObliqueTree tree;
   Grow(examples, rows, 0, options, tree);
   return tree;
-}
-
-ObliqueTree FitClassTree(const Examples& examples, std::span<const int> groups, TreeOptions options,
-                         uint32_t seed) {
-  constexpr int kFolds = 5;
-  constexpr int kMostValidationRows = 2000;
-  constexpr std::array kCautions = {1.65, 1.15, 0.69};
-  const Rows all = learning::SampleRows(examples.x.rows(), examples.x.rows(), seed);
-  if (options.criterion == Criterion::kForce) return GrowTree(examples, all, options);
-
-  const Rows sample = learning::SampleOf(all, kMostValidationRows, seed);
-  const std::vector<int> folds = learning::GroupFolds(learning::Take(groups, sample), kFolds, seed);
-  TreeOptions best = options;
-  double best_caution = kCautions[0];
-  int most_right = -1;
-  for (const double shrinkage : {0.0, 0.02, 0.2, 1.0}) {
-    options.shrinkage = shrinkage;
-    std::array<int, kCautions.size()> right = {};
-    for (int fold = 0; fold < kFolds; ++fold) {
-      const learning::Split parts = learning::HoldOut(folds, fold);
-      if (parts.train.empty()) continue;
-      const ObliqueTree grown = GrowTree(examples, learning::Take(sample, parts.train), options);
-      for (size_t c = 0; c < kCautions.size(); ++c) {
-        const ObliqueTree pruned = PrunedPessimistically(grown, kCautions[c]);
-        for (const int row : learning::Take(sample, parts.held_out))
-          right[c] += pruned.Classify(&examples.x(row, 0)) == examples.labels[row] ? 1 : 0;
-      }
-    }
-    if (const auto top = std::ranges::max_element(right); *top > most_right) {
-      most_right = *top;
-      best = options;
-      best_caution = kCautions[top - right.begin()];
-    }
-  }
-  return PrunedPessimistically(GrowTree(examples, all, best), best_caution);
 }
 
 }  // namespace tundish::route

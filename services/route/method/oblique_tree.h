@@ -73,11 +73,11 @@ struct TreeOptions {
   Criterion criterion = Criterion::kGini;
   Search search = Search::kAutomatic;
   // A node is a leaf if one class has at least the share p_min, or if it has fewer than K_min rows.
-  double p_min = 0.95;
-  int k_min = 10;
+  double p_min = 1;
+  int k_min = 6;
   int most_depth = 60;
   // The rest apply to kGini only.
-  int least_leaf_rows = 5;
+  int least_leaf_rows = 3;
   // From 0, for Fisher's discriminant, to 1, for the difference of the scaled centres.
   double shrinkage = 0;
   // Of a split. 0: any number.
@@ -97,10 +97,5 @@ struct Examples {
 
 // Unpruned, on `rows` of the examples.
 ObliqueTree GrowTree(const Examples& examples, Rows rows, const TreeOptions& options);
-
-// With kGini it is pruned, and shrinkage and the strength of pruning are chosen by cross-validation that
-// keeps each of `groups` together.
-ObliqueTree FitClassTree(const Examples& examples, std::span<const int> groups, TreeOptions options,
-                         uint32_t seed);
 
 }  // namespace tundish::route

@@ -1,5 +1,6 @@
 #include "services/route/method/policy.h"
 
+#include "services/route/method/class_tree.h"
 #include "services/route/method/policy_tree.h"
 
 namespace tundish::route {

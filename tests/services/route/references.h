@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/client/client.h"
+#include "services/route/method/class_tree.h"
 #include "services/route/method/fork_model.h"
 #include "tools/simulator/finishing_plant.h"
 
@@ -17,6 +18,9 @@ struct ClassTable {
   // Rows that belong together, and the supplied folds.
   std::vector<int> groups, folds;
 };
+
+inline constexpr route::TreeOptions kAsPrinted = {
+    .criterion = route::Criterion::kForce, .p_min = 0.95, .k_min = 10};
 
 // Means over the folds.
 struct TreeScores {

@@ -82,7 +82,8 @@ TEST(Tree, FindsASlantingBoundaryWhateverTheColumnsUnitsAndTheSearch) {
     for (const int row : All(x))
       labels.push_back(unit(row, 0) + unit(row, 1) < 0.8 ? 0 : unit(row, 2) > unit(row, 3) ? 1 : 2);
     const Search search = std::array{Search::kExhaustive, Search::kGreedy, Search::kPairSum}[seed % 3];
-    const ObliqueTree tree = GrowTree({x, labels, 3}, learning::SampleRows(400, 400, 0), {.search = search});
+    const ObliqueTree tree =
+        GrowTree({x, labels, 3}, learning::SampleRows(400, 400, 0), {.search = search, .p_min = 0.95});
     int right = 0;
     for (int row = 400; row < 600; ++row) right += tree.Classify(&x(row, 0)) == labels[row] ? 1 : 0;
     EXPECT_GE(right, 180) << seed;
