@@ -47,10 +47,10 @@ std::vector<Curve> LinesByBand(const Signal& piece, double rate_hz, double top_h
   return bands;
 }
 
-std::pair<Comb, int> BestOfBands(std::span<const Curve> bands, double hz, int multiples) {
+std::pair<Comb, int> BestOfBands(std::span<const Curve> bands, double hz, double tolerance, int multiples) {
   std::pair<Comb, int> best = {{.hz = hz}, 0};
   for (int band = 0; band < bands.size(); ++band) {
-    Comb comb = BestComb(bands[band], hz, kTolerance, multiples);
+    Comb comb = BestComb(bands[band], hz, tolerance, multiples);
     // One line alone counts for no more than noise does.
     if (comb.second < kLeastSecondLine) comb.score = std::min(comb.score, 1.0);
     if (comb.score > best.first.score) best = {comb, band};
@@ -79,19 +79,34 @@ void Damp(Curve& lines, double hz) {
   }
 }
 
+// In all bands. `clearest` is the one where the comb was found.
+void RemoveComb(std::span<Curve> bands, const Comb& comb, const Curve& clearest) {
+  // More multiples tell the frequency more exactly.
+  const int multiples = std::clamp<int>(clearest.values.size() * clearest.step_hz / comb.hz, 1, 20);
+  const double hz = BestComb(clearest, comb.hz, 0.15 * kPadding * clearest.step_hz / comb.hz, multiples).hz;
+  for (Curve& lines : bands) Damp(lines, hz);
+}
+
 // A loose part or a chipped tooth strikes once a revolution. Its lines must not count for a defect whose
 // frequency is near a multiple of the shaft's. Returns whether there were any.
 bool RemoveShaftLines(std::span<Curve> bands, double shaft_hz) {
-  const auto [shaft, band] = BestOfBands(bands, shaft_hz, 3);
-  if (shaft.score < 2) return false;
-  const Curve& clearest = bands[band];
-  const double top_hz = clearest.values.size() * clearest.step_hz;
-  // More multiples tell the frequency more exactly.
-  const double hz = BestComb(clearest, shaft.hz, 0.15 * kPadding * clearest.step_hz / shaft.hz,
-                             std::clamp<int>(top_hz / shaft.hz, 1, 20))
-                        .hz;
-  for (Curve& lines : bands) Damp(lines, hz);
-  return true;
+  const auto [shaft, band] = BestOfBands(bands, shaft_hz, kTolerance, 3);
+  if (shaft.score >= 2) RemoveComb(bands, shaft, bands[band]);
+  return shaft.score >= 2;
+}
+
+// Strong lines at the multiples of another frequency than `defect_hz`, which is 0 for none. Two of them may
+// fall on the defect's by chance, so it stands only if it still shows without them.
+std::optional<double> UnexplainedHz(std::span<Curve> bands, double shaft_hz, double top_hz,
+                                    double defect_hz) {
+  const double middle_hz = (shaft_hz + top_hz / 3) / 2;
+  const auto [other, band] = BestOfBands(bands, middle_hz, 1 - shaft_hz / middle_hz, 3);
+  if (other.score < 3 || other.second < 15) return std::nullopt;
+  if (defect_hz == 0) return other.hz;
+  if (std::abs(std::remainder(other.hz, defect_hz)) < kTolerance * other.hz) return std::nullopt;
+  RemoveComb(bands, other, bands[band]);
+  if (BestOfBands(bands, defect_hz, kTolerance, kMultiples).first.score >= kLeastScore) return std::nullopt;
+  return other.hz;
 }
 
 }  // namespace
@@ -105,12 +120,13 @@ BearingLines FindBearingLines(std::span<const Signal> pieces, double rate_hz, do
   BearingLines found;
   std::array<Curve, kParts> clearest;
   std::array<double, kParts> best_scores{};
+  std::vector<Curve> bands;
   for (const Signal& piece : pieces) {
     const std::vector<Curve> whole = LinesByBand(piece, rate_hz, HighestLineHz(orders, shaft_hz), fourier);
-    std::vector<Curve> bands = whole;
+    bands = whole;
     if (RemoveShaftLines(bands, shaft_hz)) found.once_a_revolution = true;
     for (int part = 0; part < kParts; ++part) {
-      const auto [comb, band] = BestOfBands(bands, orders[part] * shaft_hz, kMultiples);
+      const auto [comb, band] = BestOfBands(bands, orders[part] * shaft_hz, kTolerance, kMultiples);
       Comb& mean = found.defects[part].comb;
       mean.score += comb.score / pieces.size();
       if (comb.score < best_scores[part]) continue;
@@ -122,11 +138,17 @@ BearingLines FindBearingLines(std::span<const Signal> pieces, double rate_hz, do
   const auto score = [](const BearingLines::Defect& defect) { return defect.comb.score; };
   const auto strongest =
       static_cast<Part>(std::ranges::max_element(found.defects, {}, score) - found.defects.begin());
+  const Comb& best = found.defects[strongest].comb;
+  // Two lines alone hardly score more than this.
+  if (best.score < 4.5) {
+    found.unexplained_hz = UnexplainedHz(bands, shaft_hz, HighestLineHz(orders, shaft_hz),
+                                         best.score >= kLeastScore ? best.hz : 0);
+  }
   // A strong defect's sidebands fall among the other parts' lines.
-  const double least = std::max(kLeastScore, score(found.defects[strongest]) * 2 / 3);
+  const double least = std::max(kLeastScore, best.score * 2 / 3);
   for (int part = 0; part < kParts; ++part) {
     BearingLines::Defect& defect = found.defects[part];
-    defect.present = score(defect) >= least;
+    defect.present = !found.unexplained_hz && score(defect) >= least;
     if (!defect.present) defect.comb.hz = orders[part] * shaft_hz;
   }
   if (found.defects[strongest].present) found.strongest = strongest;

@@ -20,6 +20,8 @@ struct BearingLines {
   std::array<Defect, kParts> defects;
   // The strongest that is present.
   std::optional<Part> strongest;
+  // If none is: a frequency whose multiples stand out all the same.
+  std::optional<double> unexplained_hz;
   // Whether something strikes in step with the shaft.
   bool once_a_revolution = false;
   // Over the noise floor.

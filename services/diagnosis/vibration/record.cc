@@ -109,6 +109,12 @@ absl::StatusOr<Unit> UnitOf(const v1::AnalyseVibrationRequest& request, const Re
                                  ", so velocity was not judged. Give `scale`: what a sample of 1 is in g."));
     return Unit{};
   }
+  if (!request.has_scale() &&
+      std::ranges::any_of(recording.samples, [](float g) { return std::abs(g) > 500; })) {
+    notes.emplace_back(
+        "The samples are too large to be in g, so velocity was not judged. Give `scale` or `unit`.");
+    return Unit{};
+  }
   notes.emplace_back("The samples were taken to be in g. Give `unit` if they are not.");
   return *UnitCalled("g");
 }

@@ -96,37 +96,55 @@ void JudgeVelocity(const Velocity& velocity, double limit, Response& response) {
                           lines.size(), least));
 }
 
-void JudgeBearing(const BearingLines& lines, bool impulsive, Response& response) {
+void DescribeLines(const BearingLines& lines, Response& response) {
   v1::Spectrum& spectrum = *response.mutable_envelope_spectrum();
   Plot(lines.spectrum, "times the noise floor", spectrum);
   for (int part = 0; part < kParts; ++part) {
     const auto& [comb, present] = lines.defects[part];
     AddMark(spectrum, kPartNames[part], comb.hz, present);
     AddFeature(response, absl::StrCat(kPartNames[part], " score"), comb.score);
+    // They may be this part's, at a speed that was given wrongly.
+    if (lines.unexplained_hz) continue;
     AddSign(response, absl::StrCat(kPartNames[part], " defect frequency"), present,
             absl::StrFormat(
                 "the envelope's lines near multiples of %.4g Hz score %.2f; %s", comb.hz, comb.score,
                 !present && comb.score >= kLeastScore ? "they go with a much stronger defect"
                                                       : absl::StrCat("noise stays below ", kLeastScore)));
   }
+}
+
+void JudgeBearing(const BearingLines& lines, bool impulsive, Response& response) {
   // A ball turns its defect away from the races, so it often leaves no lines, or only the cage's.
   const Part part = lines.strongest.value_or(kBall);
   response.set_likeliest_fault(part == kOuterRace   ? v1::BEARING_FAULT_OUTER_RACE
                                : part == kInnerRace ? v1::BEARING_FAULT_INNER_RACE
                                                     : v1::BEARING_FAULT_BALL);
-  const auto& [comb, present] = lines.defects[part];
-  response.set_fault(present || impulsive ? response.likeliest_fault() : v1::BEARING_FAULT_NONE);
-  const std::string place = part == kCage   ? "a ball or the cage"
-                            : part == kBall ? "a ball"
-                                            : absl::StrCat("the ", kPartNames[part]);
-  if (present) {
+  response.set_fault(response.likeliest_fault());
+  if (lines.strongest) {
+    const std::string place = part == kCage   ? "a ball or the cage"
+                              : part == kBall ? "a ball"
+                                              : absl::StrCat("the ", kPartNames[part]);
+    response.set_summary(
+        absl::StrFormat("Alarm: a defect of %s. The envelope has lines at multiples of %.4g Hz.", place,
+                        lines.defects[part].comb.hz));
+  } else if (lines.unexplained_hz) {
+    response.set_fault(v1::BEARING_FAULT_UNEXPLAINED);
+    response.set_likeliest_fault(v1::BEARING_FAULT_UNEXPLAINED);
     response.set_summary(absl::StrFormat(
-        "Alarm: a defect of %s. The envelope has lines at multiples of %.4g Hz.", place, comb.hz));
+        "Not settled: the envelope has lines at multiples of %.4g Hz, which is no defect frequency here. "
+        "Check the "
+        "sample rate, the speed and the bearing; if they are right, it comes from something else.",
+        *lines.unexplained_hz));
+  } else if (impulsive && !lines.once_a_revolution) {
+    response.set_summary(
+        "Alarm: irregular impacts without a defect frequency. A damaged ball gives these, and so do dirt, "
+        "poor "
+        "lubrication and cavitation.");
   } else {
-    response.set_summary(impulsive
-                             ? "Alarm: irregular impacts without a defect frequency. A damaged ball gives "
-                               "these, and so do dirt, poor lubrication and cavitation."
-                             : "No alarm: no defect frequency stands out.");
+    response.set_fault(v1::BEARING_FAULT_NONE);
+    response.set_summary("No alarm for the bearing: no defect frequency stands out.");
+    if (impulsive)
+      response.add_notes("The impacts come with the shaft's turns, as from a loose part or a chipped tooth.");
   }
 }
 
@@ -201,9 +219,8 @@ absl::Status AnalyseVibration(const v1::AnalyseVibrationRequest& request,
     return absl::OkStatus();
   }
   const vib::BearingLines lines = vib::FindBearingLines(pieces, rate_hz, shaft_hz, *orders, fourier);
-  if (impulsive && lines.once_a_revolution && !lines.strongest)
-    response.add_notes("The impacts come with the shaft's turns, as from a loose part or a chipped tooth.");
-  vib::JudgeBearing(lines, impulsive && !lines.once_a_revolution, response);
+  vib::DescribeLines(lines, response);
+  vib::JudgeBearing(lines, impulsive, response);
   return absl::OkStatus();
 }
 

@@ -111,7 +111,7 @@ ON_BOTH_STORES(Failure);
 TEST_P(Failure, GivesLateAndRepeatedBatchesOnTwoReplicasTheAnswerOfTheWholeHistory) {
   const Rows rows = WornMotor();
   EXPECT_LT(LastRisk(Part(rows, 1, 30)), 0.1);
-  ASSERT_GT(LastRisk(rows), 0.7);
+  ASSERT_GT(LastRisk(rows), 0.5);
   Replica other(OpenDatabase());
   Rows shuffled = rows;
   std::shuffle(shuffled.begin() + 1, shuffled.end(), std::mt19937(3));

@@ -57,6 +57,7 @@ TEST(Record, TakesItsRateAndUnitFromTheFileAndRefusesOthers) {
   EXPECT_THAT(Read({{"1"}, {"2"}}, ""), IsRefused("does not say its sample rate"));
   EXPECT_THAT(Read(rows, "rate_hz: nan"), IsRefused("sample rate must be"));
   EXPECT_EQ(Must(Read({{"out (mV)"}, {"1"}, {"2"}})).unit.millimetres, 0);
+  EXPECT_EQ(Must(Read({{"2047"}, {"-1980"}})).unit.millimetres, 0);
 }
 
 TEST(Record, NamesTheCellThatIsNoNumber) {

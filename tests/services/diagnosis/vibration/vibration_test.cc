@@ -148,6 +148,17 @@ TEST(Vibration, DoesNotTakeALoosePartForADefectNearAMultipleOfTheSpeed) {
   }
 }
 
+TEST(Vibration, AsksForTheRateAndSpeedToBeCheckedWhenLinesFitNoPart) {
+  for (const auto& [rate_hz, rpm] : {std::pair(20'000, 1400), {12'000, 1480}, {25'600, 1480}}) {
+    v1::AnalyseVibrationRequest request = RequestOf({.impacts = Impacts::kOuterRace});
+    request.set_rate_hz(rate_hz);
+    request.set_rpm(rpm);
+    const auto response = Analyse(request);
+    EXPECT_EQ(response.fault(), v1::BEARING_FAULT_UNEXPLAINED) << rate_hz << " " << response.summary();
+    EXPECT_EQ(response.signs_size(), 5);
+  }
+}
+
 TEST(Vibration, StaysQuietOnNoiseAndOnOneKnock) {
   for (uint32_t seed = 0; seed < 30; ++seed) {
     v1::AnalyseVibrationRequest request =
