@@ -51,14 +51,24 @@ double GainOverOperators(const v1::Decision& message, const Advice& advice) {
   return expected / chances;
 }
 
+// Near a rule's edge, another route's expected outcome may be a little higher.
+std::string Rivals(const v1::Decision& message, const Advice& advice) {
+  std::string text;
+  for (int route = 0; route < message.options_size(); ++route) {
+    if (message.options(route).objection().empty() && advice.expected[route] > advice.expected[advice.route])
+      absl::StrAppend(&text, " ", message.options(route).route(), " would do about as well.");
+  }
+  return text;
+}
+
 std::string WhyOf(const RouteModel& model, const Decision& decision, const v1::Decision& message) {
   const Advice& advice = decision.advice;
   const RouteModel::Fork& fork = *decision.fork;
   const std::string& rule = fork.rules[advice.leaf];
   switch (advice.basis) {
     case Basis::kRule:
-      return rule.empty() ? absl::StrCat(message.route(), " is best for all units.")
-                          : absl::StrCat(message.route(), " if ", rule, ".");
+      return absl::StrCat(message.route(), rule.empty() ? " is best as a rule" : " if ", rule, ".",
+                          fork.model.policy.on_classes ? "" : Rivals(message, advice));
     case Basis::kBestExpected: {
       const v1::RouteOption& own = message.options(fork.model.policy.tree.nodes[advice.leaf].label);
       return absl::StrCat(

@@ -60,13 +60,20 @@ bool DescribeNumbers(std::span<const double> values, v1::ForkInput& input) {
                        [](double value) { return std::abs(value) < 1e15; });
   std::ranges::sort(sorted);
   if (!IsKnownEnough(sorted.size(), values.size()) || sorted.front() == sorted.back()) return false;
-  // A mistyped value must not stretch the range, which goes half its width beyond the bulk.
+  // The range grows from the bulk by leaps of at most half its width, so that a long tail is in it and a
+  // mistyped value is not. A quarter of its width beyond it is still like the history.
   const size_t tail = std::max<size_t>(1, sorted.size() / 100);
   double low = sorted[tail], high = sorted[sorted.size() - 1 - tail];
   if (low == high) low = sorted.front(), high = sorted.back();
+  for (size_t from_end = tail; from_end-- > 0;) {
+    const double leap = (high - low) / 2, lower = sorted[from_end],
+                 higher = sorted[sorted.size() - 1 - from_end];
+    if (lower >= low - leap) low = std::min(low, lower);
+    if (higher <= high + leap) high = std::max(high, higher);
+  }
   input.set_median(sorted[sorted.size() / 2]);
-  input.set_lowest(low - (high - low) / 2);
-  input.set_highest(high + (high - low) / 2);
+  input.set_lowest(low - (high - low) / 4);
+  input.set_highest(high + (high - low) / 4);
   input.set_missing(values.size() - sorted.size());
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/datasets/non_inputs.h"
 #include "services/route/column_roles.h"
 #include "services/route/discovery.h"
 #include "services/route/fork_inputs.h"
@@ -52,6 +53,25 @@ absl::Status CheckMark(const Frame& frame, const v1::ColumnValue& mark, const v1
                          values.empty() ? "" : "; it has: ", ListChoices({values.begin(), values.end()}));
 }
 
+bool HasGap(const Unit& unit) { return std::ranges::count(unit.visits, Names::kNone, &Visit::aggregate) > 0; }
+
+// Routes that went unrecorded because of how their units ended bias what is learnt from the others.
+std::string CautionAboutGaps(const Reading& rows) {
+  std::vector<double> gaps;
+  std::array<double, 2> counts = {}, sums = {};
+  for (size_t u = 0; u < rows.units.size(); ++u) {
+    const int gap = gaps.emplace_back(HasGap(rows.units[u]));
+    if (!std::isnan(rows.results.outcomes[u])) ++counts[gap], sums[gap] += rows.results.outcomes[u];
+  }
+  // Three standard errors.
+  if (std::abs(datasets::Correlation(gaps, rows.results.outcomes)) * std::sqrt(counts[0] + counts[1]) < 3)
+    return "";
+  return absl::StrFormat(
+      "%.0f units whose route is not wholly recorded have a mean outcome of %.3g, and the others of %.3g. "
+      "If some routes lose more of their records than others, the comparison of routes is biased.",
+      counts[1], sums[1] / counts[1], sums[0] / counts[0]);
+}
+
 std::vector<int> GroupsOf(const Frame& frame, std::span<const Unit> units, const v1::RouteCard& card) {
   const int recognised =
       std::ranges::find(card.columns(), v1::ROUTE_COLUMN_ROLE_GROUP, &v1::RouteColumn::role) -
@@ -82,10 +102,12 @@ absl::StatusOr<History> History::Read(const Frame& frame, const v1::RouteSetting
   RETURN_IF_ERROR(CheckMark(frame, settings.reject(), card));
   std::vector<int> finished;
   for (int u = 0; u < rows.units.size(); ++u) {
+    if (!IsLog(settings) && HasGap(rows.units[u])) continue;
     std::isnan(rows.results.outcomes[u])
         ? Skip(frame, rows.units[u].rows.back(), "its unit has no outcome", card)
         : finished.push_back(u);
   }
+  history.caution = CautionAboutGaps(rows);
   if (finished.empty()) return FailedPrecondition("no unit has both a route and an outcome");
   history.outcomes = learning::Take(rows.results.outcomes, finished);
   if (std::ranges::min(history.outcomes) == std::ranges::max(history.outcomes))

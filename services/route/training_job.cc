@@ -84,7 +84,7 @@ absl::Status Compare(const datasets::TrainingRows& rows, const History& history,
 void AddNotes(const v1::RouteCard& details, common::v1::ModelCard& card) {
   for (const v1::Fork& fork : details.forks()) {
     const std::string place =
-        absl::StrCat("At the fork", IsLog(details.settings()) ? " " + fork.place() : "");
+        IsLog(details.settings()) ? absl::StrCat("Fork ", fork.place(), ":") : "At this fork";
     if (!fork.gain_shown()) {
       card.add_notes(absl::StrCat(
           place, " there is not enough evidence, and units keep their usual route: the held-out gain is ",
@@ -106,7 +106,8 @@ void AddNotes(const v1::RouteCard& details, common::v1::ModelCard& card) {
       "can show that.");
 }
 
-common::v1::ModelCard CardOf(const v1::RouteCard& details, double gain_in_use, const std::string& source) {
+common::v1::ModelCard CardOf(const History& history, double gain_in_use, const std::string& source) {
+  const v1::RouteCard& details = history.card;
   const v1::RouteSettings& settings = details.settings();
   const ForkOptions options = OptionsOf(settings);
   common::v1::ModelCard card;
@@ -134,6 +135,7 @@ common::v1::ModelCard CardOf(const v1::RouteCard& details, double gain_in_use, c
     score.set_value(value);
     if (score.name().starts_with("gain")) score.set_baseline(0);
   }
+  if (!history.caution.empty()) card.add_notes(history.caution);
   AddNotes(details, card);
   card.mutable_details()->PackFrom(details);
   return card;
@@ -163,7 +165,7 @@ absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, 
                    }));
   const std::string bytes = SaveRouteModel(history.card, solution.models, rows.learnt);
   return rows.Publish(
-      stores, run, bytes, CardOf(history.card, solution.gain_in_use, rows.source), keep_automatic_versions,
+      stores, run, bytes, CardOf(history, solution.gain_in_use, rows.source), keep_automatic_versions,
       [&](model_registry::Contest& contest) { return Compare(rows, history, held, bytes, contest); });
 }
 

@@ -30,8 +30,8 @@ absl::StatusOr<std::vector<Unit>> ReadRoutes(const Frame& frame, Names& aggregat
   std::vector<Unit> units;
   for (int row = 0; row < frame.rows(); ++row) {
     ASSIGN_OR_RETURN(const int route, AggregateOf(frame, frame.columns()[column], row, aggregates));
-    route == Names::kNone ? Skip(frame, row, "it has no route", card)
-                          : units.emplace_back().AddStep(route, row);
+    if (route == Names::kNone) Skip(frame, row, "it has no route", card);
+    units.emplace_back().AddStep(route, row);
   }
   return units;
 }
@@ -106,9 +106,9 @@ bool IsFilled(const Series& series, int row, bool words) {
 
 void Skip(const Frame& frame, int row, std::string_view reason, v1::RouteCard& card) {
   card.set_skipped_row_count(card.skipped_row_count() + 1);
-  // A few of each kind, so that a common one does not crowd out the others.
-  if (card.skipped_rows_size() == 100 ||
-      std::ranges::count(card.skipped_rows(), reason, &common::v1::RowProblem::reason) == 25)
+  // No one reason may crowd out the others.
+  if (card.skipped_rows_size() == kMaxAnswers ||
+      std::ranges::count(card.skipped_rows(), reason, &common::v1::RowProblem::reason) == kMaxAnswers / 4)
     return;
   common::v1::RowProblem& problem = *card.add_skipped_rows();
   problem.set_source_row(frame.source_row(row));

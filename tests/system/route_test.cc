@@ -67,6 +67,7 @@ TEST_F(Routes, OfAMachineShopStayAsTheyAreForWantOfEvidence) {
   const std::string orders = DataPath("route/production_orders.csv.gz");
   EXPECT_THAT(Tundish("route train o --route first_machine --good any_reject=0", {orders}).output,
               AllOf(HasSubstr("inputs    part, order_qty\n"), HasSubstr("qty_rejected (another outcome"),
+                    HasSubstr("55 units whose route is not wholly recorded"),
                     ContainsRegex("not enough evidence.*interval -0.[0-9]+ to \\+0.")));
   EXPECT_THAT(Tundish("route recommend o --format csv", {orders}).output,
               ContainsRegex("\n1,,Machine [^,]*,[^,]*,not enough evidence,"));

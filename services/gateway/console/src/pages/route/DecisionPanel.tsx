@@ -34,7 +34,11 @@ export function DecisionPanel({ card, decision, stale }: Props): JSX.Element | n
       note={gain !== undefined && `Expected gain in ${card.outcome}: ${signed(gain, 2)}`}
       stale={stale}
     >
-      {gain === undefined ? <Notice tone="attention">{decision.why}</Notice> : <p>{decision.why}</p>}
+      {gain === undefined ? (
+        <Notice tone="attention">{decision.why}</Notice>
+      ) : (
+        <p class="rule">{decision.why.replaceAll(" and ", "\nand ")}</p>
+      )}
       {assumed.length > 0 && (
         <p class="muted small">Typical values stand in for {assumed.join(", ")}. Ask again once known.</p>
       )}

@@ -10,6 +10,7 @@ import { OverrideField, type Overrides, StartForm, TrainingJob } from "../../com
 import { HistoryFields, lackingIn, noChoices, settingsOf } from "./HistoryFields";
 import { useRouteNames } from "./models";
 import { Flow } from "./PlantPage";
+import { layoutOf } from "./PlantPicture";
 import { History } from "./RouteCardPage";
 
 const next: [string, string][] = [
@@ -80,7 +81,7 @@ function Setup({ file, upload, onStart }: Props): JSX.Element {
         <HistoryFields file={file} columns={card?.columns ?? []} chosen={chosen} onChange={setChosen} />
       </StartForm>
       {card && !lacking && (
-        <div class="halves close">
+        <div class={layoutOf(card)}>
           <History
             card={card}
             stale={inspection.stale}

@@ -7,7 +7,7 @@ import { count, counted, figure, percent } from "../../format";
 import { amend, useRoute } from "../../shell/route";
 import { Gains } from "./Gains";
 import { type Fork, ModelPage, type RouteCard, titleOf } from "./models";
-import { PlantPicture } from "./PlantPicture";
+import { layoutOf, PlantPicture } from "./PlantPicture";
 import { Tree } from "./Tree";
 
 export function PlantPage(): JSX.Element {
@@ -23,7 +23,7 @@ function Plant({ card }: { card: RouteCard }): JSX.Element {
   return (
     <>
       <Gains card={card} />
-      <div class="halves close">
+      <div class={layoutOf(card)}>
         <Flow card={card} onTap={open} />
         {fork && <ForkPanel card={card} fork={fork} />}
       </div>
@@ -35,7 +35,7 @@ export function Flow({ card, onTap }: { card: RouteCard; onTap?: (name: string) 
   const arcs = card.plant?.arcs ?? [];
   const rare = arcs.filter(({ hidden }) => hidden).length;
   return (
-    <Panel title="Flow" note="Units on each arc. ◇ fork, ↺ rework.">
+    <Panel title="Flow" note="Units on each arc. ◇ fork, ↺ units that come back.">
       <PlantPicture card={card} onTap={onTap} />
       <details>
         <summary>All arcs{rare > 0 && `, with the ${count(rare)} too rare to draw`}</summary>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { PictureEdge, PictureNode } from "../../components/drawing";
 import { Picture } from "../../components/Picture";
 import { count } from "../../format";
-import type { RouteCard } from "./models";
+import { isLog, type RouteCard } from "./models";
 
 interface Props {
   card: RouteCard;
@@ -10,6 +10,10 @@ interface Props {
   route?: string[];
   onTap?: (aggregate: string) => void;
 }
+
+/** The class of a box with a plant's picture and one other panel. A broad plant needs the whole width. */
+export const layoutOf = (card: RouteCard): string =>
+  isLog(card) && card.forks.some(({ routes }) => routes.length > 3) ? "stack" : "halves close";
 
 /** Without its rare arcs. Forks are grey, and marked ◇. */
 export function PlantPicture({ card, route, onTap }: Props): JSX.Element {
@@ -23,17 +27,24 @@ export function PlantPicture({ card, route, onTap }: Props): JSX.Element {
     .map(
       ({ name, fork, terminal, scrap }): PictureNode => ({
         name,
-        label: `${fork ? "◇ " : ""}${name}${scrap ? " (scrap)" : terminal ? " (end)" : ""}`,
+        label: `${fork ? "◇ " : ""}${name}${scrap ? " (scrap)" : terminal && isLog(card) ? " (end)" : ""}`,
         kind: route?.includes(name) ? "focus" : fork ? "root" : undefined,
       }),
     );
+  // A way back shares the line of the way there, so that the plant still flows downwards.
   const edges = shown
     .filter(({ from }) => !(withoutStart && from === start?.name))
-    .map(({ from, to, units, rework }): PictureEdge => {
-      const label = route ? "" : `${rework ? "↺ " : ""}${count(units)}`;
-      // Laid out along the way that it undoes, so that the plant still flows downwards.
-      const undoes = rework && shown.some((arc) => arc.from === to && arc.to === from && !arc.rework);
-      return undoes ? { from: to, to: from, label, backward: true } : { from, to, label };
+    .flatMap((arc, place, all): PictureEdge[] => {
+      const back = all.find(({ from, to }) => from === arc.to && to === arc.from);
+      const yields = back && (arc.rework === back.rework ? all.indexOf(back) < place : arc.rework);
+      const texts = [
+        `${arc.rework && !back ? "↺ " : ""}${count(arc.units)}`,
+        back && `↺ ${count(back.units)}`,
+      ];
+      return yields
+        ? []
+        : [{ from: arc.from, to: arc.to, label: route ? "" : texts.filter(Boolean).join(", ") }];
     });
-  return <Picture label="The plant's flow diagram" drawing={{ shape: "down", nodes, edges }} onTap={onTap} />;
+  const shape = isLog(card) ? "down" : "star";
+  return <Picture label="The plant's flow diagram" drawing={{ shape, nodes, edges }} onTap={onTap} />;
 }

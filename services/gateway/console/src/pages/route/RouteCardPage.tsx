@@ -4,6 +4,7 @@ import { DataTable, Details, Figures, SkippedRows } from "../../components/DataT
 import { ModelCard } from "../../components/ModelCard";
 import { CardFrame } from "../../components/ModelFrame";
 import { Panel } from "../../components/Panel";
+import { counted } from "../../format";
 import { Gains } from "./Gains";
 import { cardOf, type RouteCard, type RouteColumn, routeKind, useRouteNames } from "./models";
 
@@ -60,7 +61,12 @@ export function History({ card, stale, control }: Props): JSX.Element {
           ...(control ? [{ header: "Choice", cell: control }] : []),
         ]}
       />
-      <SkippedRows rows={card.skippedRows} total={card.skippedRowCount} />
+      {card.skippedRowCount > 0 && (
+        <details>
+          <summary>{counted(card.skippedRowCount, "row")} left out, wholly or in part</summary>
+          <SkippedRows rows={card.skippedRows} total={card.skippedRowCount} />
+        </details>
+      )}
     </Panel>
   );
 }
