@@ -33,7 +33,20 @@ std::optional<double> SecondsOfDay(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<Written> Split(std::string_view cell) {
+std::optional<Written> WithMonthName(std::string_view cell) {
+  for (const std::string_view day : {"%d %b %Y", "%d-%b-%Y", "%b %d, %Y"}) {
+    for (const std::string_view clock : {"", " %H:%M", " %H:%M:%E*S"}) {
+      absl::Time time;
+      if (!absl::ParseTime(absl::StrCat(day, clock), cell, &time, nullptr)) continue;
+      // A year of two digits would be taken as it stands.
+      if (time < absl::FromUnixSeconds(-3e10)) return std::nullopt;
+      return Written{{1970, 1, 1}, '-', absl::ToDoubleSeconds(time - absl::UnixEpoch())};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Written> InNumbers(std::string_view cell) {
   Written date;
   const char* next = cell.begin();
   for (int i = 0; i < 3; ++i) {
@@ -71,7 +84,11 @@ absl::StatusOr<Times> ReadTimes(const Series& series) {
     return times;
   }
   std::vector<std::optional<Written>> dates;
-  std::ranges::transform(series.texts, std::back_inserter(dates), Split);
+  for (const std::string& cell : series.texts) {
+    if (!dates.emplace_back(InNumbers(cell)) && cell.size() > 9 &&
+        std::ranges::any_of(cell, absl::ascii_isdigit))
+      dates.back() = WithMonthName(cell);
+  }
   bool day_first = false, month_first = false;
   std::string_view unsettled;
   for (size_t row = 0; row < dates.size(); ++row) {

@@ -136,7 +136,8 @@ probability ( floor | seal ) { (worn) 0.9, 0.1; (fine) 0.1, 0.9; }`;
 });
 
 test("histories give a fleet whose worst machine is looked at and repaired", async ({ page, open }) => {
-  await open("failure/fleet");
+  await open("failure/fleet?model=seal");
+  await expect(page.getByText("There is no model “seal”")).toBeVisible();
   await link(page, "Train one");
   await choose(page, "histories.csv", simulate("motors", "--count", "12"));
   await page.getByLabel("Column of machines").selectOption("motor");

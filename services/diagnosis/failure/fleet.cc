@@ -22,6 +22,17 @@ void Count(const Machine::Receipt& receipt, const Readings& readings, int row,
   ListProblem(*readings.frame, row, receipt.reason, *response.mutable_problems());
 }
 
+// A record leaves out a sensor that was not read, so a NaN in one is a fault of the sender's.
+void NameNans(const Readings& readings, int row, v1::ReportReadingsResponse& response) {
+  for (const datasets::Series* sensor : readings.sensors) {
+    if (sensor == nullptr || sensor->absent.empty() || sensor->absent[row] ||
+        !std::isnan(sensor->numbers[row]))
+      continue;
+    ListProblem(*readings.frame, row, Quoted(sensor->name) + " is NaN; the other sensors were stored",
+                *response.mutable_problems());
+  }
+}
+
 absl::StatusOr<double> ReadTime(const std::string& text, bool dated) {
   datasets::Series series{"time", {NAN}, {std::string(Trimmed(text))}};
   if (!absl::SimpleAtod(text, series.numbers.data())) series.numbers = {NAN};
@@ -56,6 +67,7 @@ absl::Status Fleet::Report(const Readings& readings, v1::ReportReadingsResponse&
         ASSIGN_OR_RETURN(receipt, machine.Report(row, values));
       }
       Count(receipt, readings, r, response);
+      if (receipt.kind != Machine::Receipt::kRefused) NameNans(readings, r, response);
     }
     if (!machine.has_reported()) continue;
     RETURN_IF_ERROR(machine.Save());

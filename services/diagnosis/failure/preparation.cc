@@ -123,6 +123,8 @@ absl::Status BindSensors(Prepared& prepared) {
   for (const v1::HistoryColumn& column : prepared.card.columns()) {
     if (column.sensor()) names.push_back(column.name());
   }
+  // The order of a file's columns must not change the model.
+  std::ranges::sort(names, {}, Squeezed);
   if (names.size() > kMostSensors)
     return InvalidArgument("it has ", names.size(), " sensors, and the limit is ", kMostSensors,
                            "; ignore some");
@@ -231,6 +233,9 @@ absl::StatusOr<Prepared> Prepare(const Frame& frame, const v1::FailureSettings& 
   prepared.failure_marks_rows = FailureMarksRows(prepared.readings);
   RETURN_IF_ERROR(BindSensors(prepared));
   ASSIGN_OR_RETURN(prepared.lives, CutIntoLives(prepared.readings, prepared.failure_marks_rows));
+  std::ranges::stable_sort(prepared.lives, {}, [&](const Life& life) -> std::string_view {
+    return prepared.readings.machines[life.machine];
+  });
   if (settings.failed().empty()) {
     for (Life& life : prepared.lives) life.failed = true;
     prepared.notes.emplace_back(

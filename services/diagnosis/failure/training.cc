@@ -51,8 +51,10 @@ Examples ExamplesOf(const Prepared& prepared, const stored::Model& model) {
   std::vector<float> features;
   std::vector<double> values;
   std::vector<int> groups;
-  for (int l = 0; l < prepared.lives.size(); ++l) {
+  for (int l = 0, group = 0; l < prepared.lives.size(); ++l) {
     const Life& life = prepared.lives[l];
+    // A machine's lives stay in one fold, unless there are too few machines for that.
+    group += l > 0 && (life.machine != prepared.lives[l - 1].machine || prepared.card.machines() < kFolds);
     const auto add = [&](std::span<const int> rows, bool whole) {
       Condition condition(sensors);
       condition.after_repair = life.after_repair;
@@ -65,7 +67,7 @@ Examples ExamplesOf(const Prepared& prepared, const stored::Model& model) {
         (condition.readings > settling ? examples.settled : examples.early).push_back(groups.size());
         if (whole) examples.whole.push_back(groups.size());
         examples.fates.push_back({life.end - condition.time, life.failed});
-        groups.push_back(prepared.card.machines() >= kFolds ? life.machine : l);
+        groups.push_back(group);
       }
     };
     add(life.rows, true);

@@ -61,16 +61,17 @@ std::pair<Comb, int> BestOfBands(std::span<const Curve> bands, double hz, double
 // Divides the spectrum by what the lines at the multiples of `hz` put there.
 void Damp(Curve& lines, double hz) {
   const double bin_hz = kPadding * lines.step_hz;
-  std::vector<float> heights = {0};
+  std::vector<float> heights;
   for (int k = 1; k * hz < lines.values.size() * lines.step_hz; ++k) {
     const int first = lines.BinOf(k * hz - bin_hz / 4);
     heights.push_back(lines.values.segment(first, lines.BinOf(k * hz + bin_hz / 4) - first + 1).maxCoeff());
   }
-  heights.push_back(0);
-  for (int k = 1; k + 1 < heights.size(); ++k) {
-    // A line that towers over both its neighbours is not the shaft's.
-    const double height =
-        std::min(heights[k], 2 * std::max(heights[k - 1], heights[k + 1])) - kLeastSecondLine;
+  const int count = heights.size();
+  for (int k = 1; k <= count; ++k) {
+    // Like strikes give like lines. One that towers over those around it, with its sidebands, is a defect's.
+    std::vector<float> around(heights.begin() + std::max(0, k - 5), heights.begin() + std::min(count, k + 4));
+    std::ranges::sort(around);
+    const double height = std::min(heights[k - 1], 3 * around[around.size() / 3]) - kLeastSecondLine;
     for (int i = lines.BinOf((k - 0.5) * hz); height > 0 && i < lines.BinOf((k + 0.5) * hz); ++i) {
       // Side lobes fall with the square of the distance.
       const double bins = std::max(0.3, std::abs(i * lines.step_hz - k * hz) / bin_hz - 0.1);

@@ -2,6 +2,8 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 
+#include <ranges>
+
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/datasets/times.h"
@@ -19,23 +21,25 @@ struct Channel {
   datasets::Times cells;
 };
 
-bool LooksLikeData(const Table& table, int row) {
-  for (int c = 0; c < table.width(); ++c) {
-    const std::string_view cell = table.Cell(row, c);
-    if (!MeansMissing(cell) && (cell.find_first_of("0123456789") > 4 ||
-                                cell.find_first_not_of("0123456789+-−.,:/ eETZ") != std::string_view::npos))
-      return false;
-  }
-  return true;
+bool LooksLikeANumber(std::string_view cell) {
+  return cell.find_first_of("0123456789") <= 4 &&
+         cell.find_first_not_of("0123456789+-−.,:/ eETZ") == std::string_view::npos;
 }
 
+// The first with numbers wherever the middle row has them. A NaN counts, so that it is not taken for a
+// header.
 int FirstDataRow(const Table& table) {
   for (int row = 0; row < std::min(table.rows(), 200) && !table.named(); ++row) {
-    if (!LooksLikeData(table, row) || table.FilledCells(row) < table.FilledCells(table.rows() / 2)) continue;
-    // A row of dashes is one of units.
-    for (int c = 0; c < table.width(); ++c) {
-      if (!table.Cell(row, c).empty() && table.Cell(row, c) != "-") return row;
+    bool fits = true;
+    for (int c = 0; c < table.width() && fits; ++c) {
+      const std::string_view cell = table.Cell(row, c);
+      fits = !LooksLikeANumber(table.Cell((table.rows() + row) / 2, c)) || LooksLikeANumber(cell) ||
+             (cell.size() > 1 && MeansMissing(cell));
     }
+    if (fits && std::ranges::any_of(std::views::iota(0, table.width()), [&](int c) {
+          return LooksLikeANumber(table.Cell(row, c)) || Squeezed(table.Cell(row, c)) == "nan";
+        }))
+      return row;
   }
   return 0;
 }
@@ -150,7 +154,7 @@ absl::StatusOr<Recording> ReadTableRecording(const Table& table, std::string_vie
   for (int c = 0; c < table.width(); ++c) {
     ASSIGN_OR_RETURN(Channel read, ReadChannel(table, c, first));
     if (std::ranges::all_of(read.cells.values, [](double value) { return std::isnan(value); })) continue;
-    if (table.width() == 1 || (!IsNamedTime(read) && !OnlyRises(read))) {
+    if (!IsNamedTime(read) && !OnlyRises(read)) {
       channels.push_back(std::move(read));
     } else if (recording.rate_hz == 0) {
       ASSIGN_OR_RETURN(recording.rate_hz, RateOf(table, read, first, rate_hz));

@@ -187,7 +187,9 @@ TEST_P(Failure, GivesABadRowItsOwnErrorAndFlagsWhatItCannotTrust) {
       one_->client,
       "model: 'm' readings { id: 'B' numbers { key: 'day' value: 1 } numbers { key: 'envelope_g' value: 0.3 "
       "} "
-      "numbers { key: 'curent_a' value: 300 } }"));
+      "numbers { key: 'curent_a' value: 300 } numbers { key: 'load_pct' value: nan } }"));
+  ASSERT_EQ(response.problems_size(), 1);
+  EXPECT_THAT(response.problems(0).reason(), HasSubstr("\"load_pct\" is NaN"));
   EXPECT_THAT(response.unknown_columns(), ElementsAre("curent_a"));
   EXPECT_THAT(response.machines(0).flags(),
               ElementsAre(HasSubstr("few readings"), HasSubstr("\"current_a\"")));

@@ -105,7 +105,8 @@ TEST_F(Preparation, StartsANewLifeAfterEachFailureWhetherOrNotTheClockRestarts) 
 }
 
 TEST_F(Preparation, ReadsDatesAsTheyAreWrittenAndLeavesOutStops) {
-  for (const char* format : {"%Y-%m-%dT%H:%M:%S+02:00", "%d.%m.%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d/%m/%Y"}) {
+  for (const char* format : {"%Y-%m-%dT%H:%M:%S+02:00", "%d.%m.%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d/%m/%Y",
+                             "%d %B %Y", "%b %d, %Y %H:%M"}) {
     const auto prepared =
         Must(Prepare(Histories({{"t",
                                  [&](Step s) {

@@ -32,6 +32,7 @@ absl::StatusOr<Record> ReadWav(const std::string& options, size_t bytes = std::s
 TEST(Record, IsTheSameHoweverItWasExported) {
   const std::vector<Rows> exports = {
       {{"0.5"}, {"-0.25"}, {"1e0"}},
+      {{"a", "note"}, {"0.5", "ok"}, {"-0.25", "ok"}, {"1", ""}},
       {{"accel"}, {"0.5"}, {"-0.25"}, {"1"}},
       {{"0.000", "0.5"}, {"0.001", "-0.25"}, {"0.002", "1"}},
       {{"", "x"}, {"0", "0.5"}, {"1", "-0.25"}, {"2", "1"}},
@@ -54,17 +55,18 @@ TEST(Record, TakesItsRateAndUnitFromTheFileAndRefusesOthers) {
   EXPECT_EQ(Must(Read(rows, "")).unit.name, "m/s2");
   EXPECT_THAT(Read(rows), IsRefused("given as 1000 Hz, but test.csv has 500 Hz by its times in column 1"));
   EXPECT_THAT(Read(rows, "unit: 'g'"), IsRefused("given as g, but the header of test.csv says m/s2"));
-  EXPECT_THAT(Read({{"1"}, {"2"}}, ""), IsRefused("does not say its sample rate"));
+  EXPECT_THAT(Read({{"2"}, {"1"}}, ""), IsRefused("does not say its sample rate"));
   EXPECT_THAT(Read(rows, "rate_hz: nan"), IsRefused("sample rate must be"));
-  EXPECT_EQ(Must(Read({{"out (mV)"}, {"1"}, {"2"}})).unit.millimetres, 0);
+  EXPECT_EQ(Must(Read({{"out (mV)"}, {"2"}, {"1"}})).unit.millimetres, 0);
   EXPECT_EQ(Must(Read({{"2047"}, {"-1980"}})).unit.millimetres, 0);
 }
 
 TEST(Record, NamesTheCellThatIsNoNumber) {
-  EXPECT_THAT(Read({{"a"}, {"1"}, {"NaN"}, {"2"}}),
+  EXPECT_THAT(Read({{"a"}, {"3"}, {"NaN"}, {"2"}}),
               IsRefused("test.csv row 3, column \"a\": \"NaN\" is not"));
   EXPECT_THAT(Read({{"nan"}, {"1"}, {"2"}}), IsRefused("test.csv row 1, column 1"));
-  EXPECT_THAT(Read({{"1"}, {"2"}, {"OVER"}, {"2"}}), IsRefused("row 3, column 1: \"OVER\""));
+  EXPECT_THAT(Read({{"3"}, {"2"}, {"OVER"}, {"2"}}), IsRefused("row 3, column 1: \"OVER\""));
+  EXPECT_THAT(Read({{"0.001"}, {"0.002"}, {"0.003"}}), IsRefused("has no column of samples"));
   EXPECT_THAT(Read({{"0"}, {"0"}}), IsRefused("is the sensor connected"));
   EXPECT_THAT(diagnosis::vibration::ReadRecord(
                   Proto<v1::AnalyseVibrationRequest>("rate_hz: 100 samples: [1, nan, 2]")),

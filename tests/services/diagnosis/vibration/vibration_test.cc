@@ -120,7 +120,7 @@ TEST(Vibration, NamesEachSimulatedDefectOnRigsOfAnySpeedAndRate) {
   const auto between = [&](double least, double most) {
     return std::uniform_real_distribution(least, most)(random);
   };
-  for (uint32_t rig = 0; rig < 12; ++rig) {
+  for (uint32_t rig = 0; rig < 45; ++rig) {
     const auto [impacts, fault] = std::array{std::pair(Impacts::kOuterRace, v1::BEARING_FAULT_OUTER_RACE),
                                              std::pair(Impacts::kInnerRace, v1::BEARING_FAULT_INNER_RACE),
                                              std::pair(Impacts::kBall, v1::BEARING_FAULT_BALL)}[rig % 3];
@@ -139,10 +139,10 @@ TEST(Vibration, NamesEachSimulatedDefectOnRigsOfAnySpeedAndRate) {
 }
 
 TEST(Vibration, DoesNotTakeALoosePartForADefectNearAMultipleOfTheSpeed) {
-  for (uint32_t seed = 0; seed < 12; ++seed) {
+  for (uint32_t seed = 0; seed < 24; ++seed) {
     // The outer race's order is 4.97.
     const auto response =
-        Analyse(RequestOf({.seconds = 0.6 + 0.2 * seed, .impacts = Impacts::kOnceARevolution, .seed = seed}));
+        Analyse(RequestOf({.seconds = 0.6 + 0.1 * seed, .impacts = Impacts::kOnceARevolution, .seed = seed}));
     EXPECT_THAT(Present(response), ElementsAre("impulsive vibration"));
     EXPECT_EQ(response.fault(), v1::BEARING_FAULT_NONE);
   }

@@ -13,9 +13,14 @@ import { Empty, Loaded } from "./Notice";
 export interface ModelKind {
   process: string;
   area: string;
+  /** The message in its cards' details, if the process has other kinds too. */
+  card?: string;
   /** Follows "Train one" while there is none. */
   invitation: ComponentChildren;
 }
+
+const isOf = (version: ModelVersion | undefined, card = ""): boolean =>
+  Boolean(version?.card?.details?.["@type"]?.endsWith(card));
 
 /** The models that have a version whose card's details are a message called `card`. */
 export const useModelNames = (process: string, card: string): Query<string[]> =>
@@ -26,7 +31,7 @@ export const useModelNames = (process: string, card: string): Query<string[]> =>
         (paging) => modelsOf(process).call("listModelVersions", paging, signal),
         (page) => page.versions,
       );
-      const own = versions.filter((version) => version.card?.details?.["@type"]?.endsWith(`.${card}`));
+      const own = versions.filter((version) => isOf(version, card));
       return [...new Set(own.map(({ model }) => model))].sort();
     },
     { poll: (names) => (names?.length ? undefined : 3000) },
@@ -57,7 +62,7 @@ export function ModelFrame({ title, kind, names, remark, withoutLive, children }
       model
         ? modelsOf(kind.process)
             .call("getModelVersion", { model }, signal)
-            .then(({ version }) => version ?? null, nullIfNotFound)
+            .then(({ version }) => (version && isOf(version, kind.card) ? version : null), nullIfNotFound)
         : null,
     // Its first training may end at any time.
     { poll: (version) => (model && !version ? 2000 : undefined) },

@@ -9,6 +9,7 @@ import type { FailureCard } from "./messages";
 export const diagnosisKind: ModelKind = {
   process: "diagnosis",
   area: "diagnosis",
+  card: "DiagnosisCard",
   invitation: (
     <>
       from past cases, a troubleshooting graph or a BIF network, or run <code>tundish demo</code> for one of a
@@ -20,6 +21,7 @@ export const diagnosisKind: ModelKind = {
 export const failureKind: ModelKind = {
   process: "diagnosis",
   area: "failure",
+  card: "FailureCard",
   invitation: (
     <>
       from machines' readings up to their failures, or run <code>tundish demo</code> for one on simulated
@@ -28,8 +30,7 @@ export const failureKind: ModelKind = {
   ),
 };
 
-export const useNamesOf = (kind: ModelKind): Query<string[]> =>
-  useModelNames(kind.process, kind === failureKind ? "FailureCard" : "DiagnosisCard");
+export const useNamesOf = (kind: ModelKind): Query<string[]> => useModelNames(kind.process, kind.card ?? "");
 
 export const failureCardOf = (version: ModelVersion): FailureCard =>
   version.card?.details as unknown as FailureCard;

@@ -113,7 +113,9 @@ export function SignControls({ catalogue, observations, decided, observe }: Prop
   );
   // Many readings would push the ticks out of sight.
   const [readingsOpen] = useState(
-    points.length + others.length <= 4 || [...points, ...others].some(({ name }) => observations.has(name)),
+    points.length + others.length <= 4 ||
+      points.length + others.length > tickable.length ||
+      [...points, ...others].some(({ name }) => observations.has(name)),
   );
   return (
     <>
@@ -122,7 +124,9 @@ export function SignControls({ catalogue, observations, decided, observe }: Prop
         ? readings
         : points.length + others.length > 0 && (
             <details open={readingsOpen || filter !== ""}>
-              <summary>Readings</summary>
+              <summary>
+                {others.some(({ kind }) => kind === "SIGN_KIND_STATE") ? "States and readings" : "Readings"}
+              </summary>
               {readings}
             </details>
           )}
