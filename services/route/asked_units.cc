@@ -41,7 +41,7 @@ absl::StatusOr<Unit> UnitOf(const Plant& plant, const Frame& frame, std::span<co
       return WithContext(added, frame.Where(row));
     }
   }
-  if (unit.visits.back().aggregate != Names::kNone) return unit;
+  if (unit.visits.back().aggregate > 0 || rows.size() == 1) return unit;
   return InvalidArgument(frame.Where(rows.back()),
                          ": the path is broken: its latest step names no aggregate");
 }

@@ -53,6 +53,18 @@ absl::Status CheckMark(const Frame& frame, const v1::ColumnValue& mark, const v1
                          values.empty() ? "" : "; it has: ", ListChoices({values.begin(), values.end()}));
 }
 
+void ReportUnreadCells(const Frame& frame, v1::RouteCard& card) {
+  for (int c = 0; c < card.columns_size(); ++c) {
+    const v1::RouteColumn& column = card.columns(c);
+    if (column.role() != v1::ROUTE_COLUMN_ROLE_INPUT || !column.numeric()) continue;
+    const std::string reason =
+        absl::StrCat("its ", Quoted(column.name()), " is not a number, and counts as missing");
+    for (int row = 0; row < frame.rows(); ++row) {
+      if (frame.columns()[c].IsWord(row)) Skip(frame, row, reason, card);
+    }
+  }
+}
+
 bool HasGap(const Unit& unit) { return std::ranges::count(unit.visits, Names::kNone, &Visit::aggregate) > 0; }
 
 // Routes that went unrecorded because of how their units ended bias what is learnt from the others.
@@ -70,6 +82,18 @@ std::string CautionAboutGaps(const Reading& rows) {
       "%.0f units whose route is not wholly recorded have a mean outcome of %.3g, and the others of %.3g. "
       "If some routes lose more of their records than others, the comparison of routes is biased.",
       counts[1], sums[1] / counts[1], sums[0] / counts[0]);
+}
+
+// It may be a real loss, so it stays.
+std::string CautionAboutAStray(const Frame& frame, const History& history) {
+  const auto outcomes = Eigen::ArrayXd::Map(history.outcomes.data(), history.outcomes.size());
+  const Eigen::ArrayXd squares = (outcomes - outcomes.mean()).square();
+  int stray = 0;
+  if (2 * squares.maxCoeff(&stray) < squares.sum()) return "";
+  return absl::StrFormat(
+      "The unit of %s has the outcome %g, which is most of all their variance and can hide any gain. Is it "
+      "mistyped?",
+      frame.Where(history.units[stray].rows.back()), outcomes[stray]);
 }
 
 std::vector<int> GroupsOf(const Frame& frame, std::span<const Unit> units, const v1::RouteCard& card) {
@@ -93,6 +117,7 @@ std::vector<int> GroupsOf(const Frame& frame, std::span<const Unit> units, const
 
 absl::StatusOr<History> History::Read(const Frame& frame, const v1::RouteSettings& settings,
                                       int first_lenient_row) {
+  if (frame.rows() == 0) return InvalidArgument(frame.source(), " has no rows below its header");
   History history;
   v1::RouteCard& card = history.card;
   *card.mutable_settings() = settings;
@@ -100,6 +125,7 @@ absl::StatusOr<History> History::Read(const Frame& frame, const v1::RouteSetting
   RETURN_IF_ERROR(AssignRoles(frame, rows.units, card));
   RETURN_IF_ERROR(CheckMark(frame, settings.good(), card));
   RETURN_IF_ERROR(CheckMark(frame, settings.reject(), card));
+  ReportUnreadCells(frame, card);
   std::vector<int> finished;
   for (int u = 0; u < rows.units.size(); ++u) {
     if (!IsLog(settings) && HasGap(rows.units[u])) continue;
@@ -107,18 +133,21 @@ absl::StatusOr<History> History::Read(const Frame& frame, const v1::RouteSetting
         ? Skip(frame, rows.units[u].rows.back(), "its unit has no outcome", card)
         : finished.push_back(u);
   }
-  history.caution = CautionAboutGaps(rows);
+
   if (finished.empty()) return FailedPrecondition("no unit has both a route and an outcome");
   history.outcomes = learning::Take(rows.results.outcomes, finished);
   if (std::ranges::min(history.outcomes) == std::ranges::max(history.outcomes))
     return FailedPrecondition("all units have the same outcome, so no route can be better than another");
 
+  std::string about_gaps = CautionAboutGaps(rows);
   const Grades grades = Grade(rows.results, card);
   history.grades = {learning::Take(grades.classes, finished), learning::Take(grades.rejected, finished)};
   ASSIGN_OR_RETURN(*card.mutable_plant(), DiscoverPlant(rows.units, rows.aggregates, rows.results.outcomes,
                                                         grades.rejected, rows.scrapped, settings));
   ASSIGN_OR_RETURN(history.plant, Plant::Make(card.plant()));
   for (const int u : finished) history.units.push_back(std::move(rows.units[u]));
+  history.cautions = {std::move(about_gaps), CautionAboutAStray(frame, history)};
+  std::erase(history.cautions, "");
   history.groups = GroupsOf(frame, history.units, card);
   card.set_rows_read(frame.rows());
   card.set_units_read(rows.units.size());

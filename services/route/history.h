@@ -20,8 +20,8 @@ struct History {
   Grades grades;
   // Numbered in the order of their first units.
   std::vector<int> groups;
-  // For the card's notes. May be empty.
-  std::string caution;
+  // For the card's notes.
+  std::vector<std::string> cautions;
 };
 
 // Fails if rows that are to be added to a history have a fault that would stop training.

@@ -145,7 +145,11 @@ class Maker {
       paths.words.push_back(PathOf(passage));
     }
     passed.erase(Names::kNone);
-    for (int c = 0; c < history_.card.columns_size(); ++c) {
+    // By name, so that the table's order of columns changes nothing.
+    std::multimap<std::string, int> in_order;
+    for (const v1::RouteColumn& column : history_.card.columns())
+      in_order.emplace(Squeezed(column.name()), in_order.size());
+    for (const auto& [key, c] : in_order) {
       const v1::RouteColumn& column = history_.card.columns(c);
       if (column.role() != v1::ROUTE_COLUMN_ROLE_INPUT) continue;
       for (const int aggregate : column.timing() == v1::TIMING_BY_STEP ? passed : std::set{Names::kNone}) {

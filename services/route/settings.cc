@@ -44,8 +44,7 @@ absl::Status CheckSettings(const v1::RouteSettings& settings) {
   if (settings.has_path_units() && settings.path_units() < 100)
     return InvalidArgument("path_units must be at least 100");
   const auto& edges = settings.class_edges();
-  if (edges.size() >= kMaxClasses ||
-      !std::ranges::all_of(edges, [](double edge) { return std::isfinite(edge); }) ||
+  if (edges.size() > 15 || !std::ranges::all_of(edges, [](double edge) { return std::isfinite(edge); }) ||
       std::ranges::adjacent_find(edges, std::greater_equal()) != edges.end())
     return InvalidArgument("the edges of the classes must be at most 15 rising numbers");
   if (!edges.empty() && !settings.good().column().empty())

@@ -90,6 +90,8 @@ void AddNotes(const v1::RouteCard& details, common::v1::ModelCard& card) {
           place, " there is not enough evidence, and units keep their usual route: the held-out gain is ",
           GainText(fork.gain()), "."));
     }
+    if (fork.routes_size() == kMaxClasses)
+      card.add_notes(absl::StrCat(place, " only the ", kMaxClasses, " busiest routes are compared."));
     if (fork.share_with_choice() < 0.5) {
       card.add_notes(
           absl::StrFormat("%s only %.0f %% of the units are like ones that went another way. If an input is "
@@ -135,7 +137,7 @@ common::v1::ModelCard CardOf(const History& history, double gain_in_use, const s
     score.set_value(value);
     if (score.name().starts_with("gain")) score.set_baseline(0);
   }
-  if (!history.caution.empty()) card.add_notes(history.caution);
+  card.mutable_notes()->Assign(history.cautions.begin(), history.cautions.end());
   AddNotes(details, card);
   card.mutable_details()->PackFrom(details);
   return card;

@@ -4,7 +4,9 @@ namespace tundish::route {
 namespace {
 
 // Up to here an exhaustive search is about as quick as a greedy one.
-constexpr int kMostClassesForExhaustive = 6;
+constexpr int kMostClassesByDefault = 6;
+// Beyond, every search is greedy.
+constexpr int kMostClassesForAll = 16;
 
 std::pair<double, double> GroupSizes(Grouping grouping, const Eigen::VectorXd& sizes) {
   double second = 0;
@@ -43,16 +45,16 @@ Eigen::VectorXd ContrastOf(Grouping grouping, const Eigen::VectorXd& sizes) {
 void SearchGroupings(Search search, const Eigen::VectorXd& sizes, const Eigen::MatrixXd& products,
                      absl::FunctionRef<double(Grouping)> score) {
   const int classes = sizes.size();
-  if (search == Search::kPairSum) {
+  if (search == Search::kGreedy ||
+      classes > (search == Search::kAutomatic ? kMostClassesByDefault : kMostClassesForAll)) {
+    MoveClassesOneByOne(classes, score);
+  } else if (search == Search::kPairSum) {
     // The differences of all pairs of rows across the groups sum to the centres' difference times both sizes.
     score(BestOfAll(classes, [&](Grouping grouping) {
       const auto [first, second] = GroupSizes(grouping, sizes);
       const Eigen::VectorXd sum = first * second * ContrastOf(grouping, sizes);
       return sum.dot(products * sum);
     }));
-  } else if (search == Search::kGreedy ||
-             (search == Search::kAutomatic && classes > kMostClassesForExhaustive)) {
-    MoveClassesOneByOne(classes, score);
   } else {
     BestOfAll(classes, score);
   }

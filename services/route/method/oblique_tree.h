@@ -14,7 +14,7 @@ using learning::Rows;
 using learning::Vector;
 
 // Classes of a tree, and so routes at a fork.
-inline constexpr int kMaxClasses = 16;
+inline constexpr int kMaxClasses = 30;
 
 // A weighted sum of some columns, in their own units, against a threshold.
 struct Split {

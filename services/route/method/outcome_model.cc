@@ -13,7 +13,8 @@ using Eigen::placeholders::all;
 using Feature = OutcomeModel::Feature;
 using learning::NormalEquations;
 
-constexpr int kMostInputsByRoute = 32;
+// Inputs get slopes of their own on each route up to these limits, for the sake of time.
+constexpr int kMostInputsByRoute = 32, kMostSlopesByRoute = 400;
 constexpr int kMostCurvedInputs = 14;
 constexpr int kMostCurves = 60;
 constexpr int kBlockRows = 2048;
@@ -160,7 +161,8 @@ void FitLinesAndCurves(const Columns& columns, const Vector& y, int inputs, int 
   for (int route = 0; route < routes; ++route) add(columns.OnRoute(0, route), kFree);
   for (int feature = 1; feature <= inputs; ++feature) {
     add(columns.OnAll(feature), kShared);
-    for (int route = 0; route < routes && feature <= kMostInputsByRoute; ++route)
+    for (int route = 0;
+         route < routes && feature <= std::min(kMostInputsByRoute, kMostSlopesByRoute / routes); ++route)
       add(columns.OnRoute(feature, route), kByRoute);
   }
   NormalEquations sums(straight.size());

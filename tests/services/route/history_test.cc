@@ -219,6 +219,14 @@ TEST(Table, StopsAtAnInputThatGivesTheOutcomeAwayUntilItIsConfirmed) {
               ElementsAre());
 }
 
+TEST(Table, NamesTheRowOfAnOutcomeThatDwarfsTheOthers) {
+  const auto row = [](int unit) {
+    return absl::StrCat(unit % 2 == 0 ? "A," : "B,", unit == 8 ? 90000 : Scattered(unit, 1));
+  };
+  EXPECT_THAT(Must(ReadUnits("line,score", 60, row, "route: 'line' maximise: 'score'")).history.cautions,
+              ElementsAre(testing::HasSubstr("h.csv row 10 has the outcome 90000")));
+}
+
 TEST(Table, HidesThatAValueWasMissing) {
   // Only the bad units lack it.
   const auto row = [](int unit) {
@@ -230,6 +238,22 @@ TEST(Table, HidesThatAValueWasMissing) {
   const Vector gaps = read.problems[0].choices.x(Eigen::seq(0, Eigen::placeholders::last, 3), 0);
   EXPECT_GT(std::set(gaps.begin(), gaps.end()).size(), 30);
   EXPECT_NEAR(gaps.mean(), 50, 12);
+}
+
+TEST(Table, GivesTheSameProblemWhateverTheOrderOfItsColumns) {
+  const auto read = [](bool swapped) {
+    const auto row = [&](int unit) {
+      const std::array<std::string, 2> cells = {unit % 9 == 0 ? "high" : absl::StrCat(Scattered(unit, 1)),
+                                                unit % 4 == 0 ? "" : absl::StrCat(Scattered(unit, 2))};
+      return absl::StrCat(cells[swapped ? 1 : 0], ",", cells[swapped ? 0 : 1], unit % 2 == 0 ? ",A," : ",B,",
+                          Scattered(unit, 3));
+    };
+    return Must(
+        ReadUnits(swapped ? "b,a,line,score" : "a,b,line,score", 60, row, "route: 'line' maximise: 'score'"));
+  };
+  EXPECT_EQ(read(false).problems[0].choices.x, read(true).problems[0].choices.x);
+  EXPECT_EQ(read(true).history.card.skipped_rows(0).reason(),
+            "its \"a\" is not a number, and counts as missing");
 }
 
 TEST(MachineShop, HasAReadablePlantWithTheTurningMachinesAsAFork) {
@@ -244,14 +268,14 @@ TEST(MachineShop, HasAReadablePlantWithTheTurningMachinesAsAFork) {
   EXPECT_THAT(read.Arcs(&v1::PlantArc::hidden), IsSupersetOf({"(start)>Quality Check 1"}));
   EXPECT_THAT(read.Arcs(&v1::PlantArc::on_return), ElementsAre("Quality Check 1>Packing"));
   EXPECT_LT(read.Arcs([](const v1::PlantArc& arc) { return !arc.hidden(); }).size(), 40);
-  EXPECT_THAT(read.InputsOf(0), ElementsAre("part", "order_qty"));
+  EXPECT_THAT(read.InputsOf(0), ElementsAre("order_qty", "part"));
 }
 
 TEST(MachineShop, NeverLearnsRejectsFromTheirQuantity) {
   NEED_DATA("route/production_orders.csv.gz");
   const std::string settings = "route: 'first_machine' minimise: 'any_reject' ";
   EXPECT_THAT(Must(ReadReal("production_orders.csv.gz", settings)).InputsOf(0),
-              ElementsAre("part", "order_qty"));
+              ElementsAre("order_qty", "part"));
   EXPECT_THAT(ReadReal("production_orders.csv.gz", settings + "inputs: 'qty_rejected'"),
               FailsWith(StatusCode::kFailedPrecondition, "cannot be an input"));
 }

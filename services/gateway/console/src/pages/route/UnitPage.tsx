@@ -32,7 +32,8 @@ function InputField({ input, value }: { input: ForkInput; value: string }): JSX.
 function Unit({ model, card }: Live): JSX.Element {
   const { parameters } = useRoute();
   const fork = card.forks[Number(parameters.fork ?? 0)] ?? card.forks[0];
-  const inputs = fork?.inputs ?? [];
+  const placeOf = ({ column }: ForkInput): number => card.columns.findIndex(({ name }) => name === column);
+  const inputs = [...(fork?.inputs ?? [])].sort((one, other) => placeOf(one) - placeOf(other));
   const textOf = (input: ForkInput): string => {
     const given = parameters[keyOf(input)] ?? input.levels[0] ?? String(input.median);
     return given === unknown ? "" : given;
