@@ -1,6 +1,6 @@
 #include "services/route/fork_inputs.h"
 
-#include "common/base/text.h"
+#include <ranges>
 
 namespace tundish::route {
 namespace {
@@ -17,9 +17,8 @@ int InputSource::RowAt(const Unit& unit, int visit) const {
   if (describes_unit && visit == 0) visit = unit.visits.size() > 1 ? 1 : 0;
   for (; visit >= 0; --visit) {
     if (aggregate != Names::kNone && unit.visits[visit].aggregate != aggregate) continue;
-    const std::span<const int> rows = unit.RowsOf(visit);
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-      if (IsFilled(*series, *row, words)) return *row;
+    for (const int row : std::views::reverse(unit.RowsOf(visit))) {
+      if (IsFilled(*series, row, words)) return row;
     }
   }
   return -1;

@@ -2,6 +2,8 @@
 
 #include <absl/strings/numbers.h>
 
+#include <ranges>
+
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/table/numbers.h"
@@ -16,8 +18,8 @@ using datasets::Series;
 
 // The rows that a unit's value in that column comes from.
 std::vector<int> FilledRows(const Series& series, const Unit& unit, bool words = false) {
-  for (auto row = unit.summaries.rbegin(); row != unit.summaries.rend(); ++row) {
-    if (IsFilled(series, *row, words)) return {*row};
+  for (const int row : std::views::reverse(unit.summaries)) {
+    if (IsFilled(series, row, words)) return {row};
   }
   std::vector<int> rows;
   std::ranges::copy_if(unit.rows, std::back_inserter(rows),

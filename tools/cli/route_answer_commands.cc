@@ -2,6 +2,7 @@
 #include "common/base/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/file_rows.h"
+#include "tools/cli/route_card.h"
 #include "tundish/route/v1/route.pb.h"
 
 namespace tundish::cli {
@@ -16,22 +17,12 @@ struct Recommend {
   int row = 0;
 };
 
-absl::StatusOr<v1::RouteCard> LiveCard(const Context& context, const std::string& model) {
-  common::v1::GetModelVersionRequest request;
-  request.set_model(model);
-  common::v1::GetModelVersionResponse response;
-  RETURN_IF_ERROR(context.Call("route", request, response));
-  v1::RouteCard card;
-  response.version().card().details().UnpackTo(&card);
-  return card;
-}
-
 absl::StatusOr<Table> Ask(const Context& context, Recommend& given, v1::RecommendRoutesResponse& all) {
   ASSIGN_OR_RETURN(const FileRows rows, FileRows::Read(context, given.file));
   given.request.mutable_closed()->Assign(given.closed.begin(), given.closed.end());
   int rows_a_call = 10'000;
   if (rows.count() > rows_a_call) {
-    ASSIGN_OR_RETURN(const v1::RouteCard card, LiveCard(context, given.request.model()));
+    ASSIGN_OR_RETURN(const v1::RouteCard card, RouteCardOf(context, given.request.model()));
     // A unit's events must stay together.
     if (card.settings().route().empty()) rows_a_call = rows.count();
   }
@@ -65,7 +56,7 @@ void AddOptions(const v1::Decision& decision, const v1::RouteCard& card, Sheet& 
 }
 
 absl::Status RunExplain(Context& context, Recommend& given) {
-  ASSIGN_OR_RETURN(const v1::RouteCard card, LiveCard(context, given.request.model()));
+  ASSIGN_OR_RETURN(const v1::RouteCard card, RouteCardOf(context, given.request.model()));
   v1::RecommendRoutesResponse all;
   RETURN_IF_ERROR(Ask(context, given, all).status());
   const auto& answers = all.recommendations();

@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "tools/cli/file_rows.h"
 #include "tools/cli/job_start.h"
+#include "tools/cli/route_card.h"
 #include "tundish/route/v1/route.pb.h"
 
 namespace tundish::cli {
@@ -115,16 +116,9 @@ struct Show {
   bool all = false;
 };
 
-absl::StatusOr<v1::RouteCard> CardOf(const Context& context, const Show& show) {
-  common::v1::GetModelVersionResponse response;
-  RETURN_IF_ERROR(context.Call("route", show.request, response));
-  v1::RouteCard card;
-  response.version().card().details().UnpackTo(&card);
-  return card;
-}
-
 absl::Status RunPlant(Context& context, Show& show) {
-  ASSIGN_OR_RETURN(const v1::RouteCard card, CardOf(context, show));
+  ASSIGN_OR_RETURN(const v1::RouteCard card,
+                   RouteCardOf(context, show.request.model(), show.request.version()));
   const v1::Plant& plant = card.plant();
   Sheet sheet({"from", "to", "units", "kind"});
   int hidden = 0;
@@ -170,7 +164,8 @@ void PrintNode(const v1::Fork& fork, int place, const std::string& lead, int dep
 }
 
 absl::Status RunTree(Context& context, Show& show) {
-  ASSIGN_OR_RETURN(const v1::RouteCard card, CardOf(context, show));
+  ASSIGN_OR_RETURN(const v1::RouteCard card,
+                   RouteCardOf(context, show.request.model(), show.request.version()));
   Sheet sheet({"fork", "path", "in_use", "node", "condition", "yes", "no", "answer", "units"});
   std::string text;
   for (const v1::Fork& fork : card.forks()) {

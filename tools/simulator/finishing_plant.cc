@@ -34,7 +34,7 @@ using Coil = std::array<double, kInputs.size()>;
 
 class Draws {
  public:
-  explicit Draws(std::initializer_list<uint32_t> seeds) : seeds_(seeds), engine_(seeds_) {}
+  Draws(std::initializer_list<uint32_t> seeds) : seeds_(seeds), engine_(seeds_) {}
 
   double Normal() { return normal_(engine_); }
   double Between(double least, double most) { return std::uniform_real_distribution(least, most)(engine_); }
