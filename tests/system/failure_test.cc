@@ -48,6 +48,17 @@ TEST_F(Motors, HaveTheirVibrationTurnedIntoSigns) {
               HasSubstr("a.WAV is not a WAV file"));
 }
 
+TEST_F(Motors, PassTheSignsThatAModelKnowsOnToIt) {
+  std::string cases = "strong 1x vibration,strong 2x vibration,fault\n";
+  for (int i = 0; i < 10; ++i) cases += "yes,no,unbalance\nno,yes,misalignment\nno,no,normal\n";
+  Run({"diagnosis", "train", "fan", Save("cases.csv", cases), "--cause", "fault"});
+  const Ran ran =
+      Must(stack_->Try({"diagnosis", "vibration", Simulated("a.csv", {"vibration", "misalignment"}), "--rpm",
+                        "1480", "--model", "fan"}));
+  EXPECT_THAT(ran.output, AllOf(HasSubstr("PRESENT  strong 2x vibration"), HasSubstr("1. misalignment")));
+  EXPECT_THAT(ran.errors, HasSubstr("no such sign: \"high vibration velocity\""));
+}
+
 TEST_F(Motors, AreLearntFromWatchedThroughARestartAndRepaired) {
   const std::string histories = Simulated("histories.csv", {"motors", "--count", "12"});
   EXPECT_THAT(Refusal({"failure", "train", "m", histories, "--unit", "engine", "--time", "day"}),

@@ -12,6 +12,7 @@ namespace tundish::bench {
 namespace {
 
 namespace v1 = diagnosis::v1;
+using test::RequestOf;
 
 absl::Status Accuracy(int seconds) {
   ASSIGN_OR_RETURN(auto tallies, test::TallyBearingRecords(seconds));
@@ -32,16 +33,6 @@ absl::Status Accuracy(int seconds) {
   share("mfpt", "right, with an alarm", tallies["mfpt"].named_with_alarm, 100);
   share("healthy", "an alarm", tallies["healthy"].alarms, 0);
   return absl::OkStatus();
-}
-
-v1::AnalyseVibrationRequest RequestOf(const simulator::MotorVibration& motor) {
-  const std::vector<float> samples = simulator::SimulateVibration(motor);
-  v1::AnalyseVibrationRequest request;
-  request.mutable_samples()->Assign(samples.begin(), samples.end());
-  request.set_rate_hz(motor.rate_hz);
-  request.set_rpm(motor.rpm);
-  request.set_bearing(simulator::kSimulatedBearing);
-  return request;
 }
 
 absl::Status FalseAlarms() {

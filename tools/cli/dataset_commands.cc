@@ -43,10 +43,11 @@ absl::Status RunAppend(Context& context, WithFile<v1::AppendRowsRequest>& given)
   Sheet sheet({"name", "added_rows", "rows"});
   sheet.Add({dataset.name(), response.added_rows(), dataset.row_count()});
   return context.Print(sheet, &response,
-                       response.added_rows() == 0 ? absl::StrCat(dataset.name(), " has these rows already.\n")
-                                                  : absl::StrCat(dataset.name(), " has ", dataset.row_count(),
-                                                                 " rows now. `tundish ", process, " train ",
-                                                                 dataset.model(), "` trains on them.\n"));
+                       response.added_rows() == 0
+                           ? absl::StrCat(dataset.name(), " has these rows already.\n")
+                           : absl::StrCat(dataset.name(), " has ", dataset.row_count(),
+                                          " rows now. To learn from them, train ", dataset.model(),
+                                          " again without a file.\n"));
 }
 
 absl::Status RunExport(Context& context, v1::DownloadDatasetRequest& request) {

@@ -113,7 +113,9 @@ absl::Status RunReport(Context& context, Question<v1::ReportReadingsRequest>& gi
 absl::Status RunRepair(Context& context, v1::RecordRepairRequest& request) {
   v1::RecordRepairResponse response;
   RETURN_IF_ERROR(context.Call("diagnosis", request, response));
-  return PrintRisks(context, {&response.machine(), &response.machine() + 1}, response);
+  Risks risks;
+  *risks.Add() = response.machine();
+  return PrintRisks(context, risks, response);
 }
 
 absl::Status RunForget(Context& context, v1::ForgetMachineRequest& request) {

@@ -70,7 +70,8 @@ double BestAgility(const Prepared& prepared, const datasets::Series& series, con
       ForEachReading(prepared, life, series, [&](double time, double value) {
         error += std::pow(track.Update(time, Bounded(sensor, value), sensor.step(), agility), 2);
       });
-      if ((rows += life.rows.size()) > kMostRows) break;
+      rows += life.rows.size();
+      if (rows > kMostRows) break;
     }
     best = std::min(best, {error, agility});
   }

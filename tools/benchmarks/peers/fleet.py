@@ -36,7 +36,9 @@ def main() -> None:
         level, slope, a, b, c = states.transpose(1, 0, 2)
         level, a, b, c = level + slope, a + 2 * b + c + AGILITY / 3, b + c + AGILITY / 2, c + AGILITY
         surprise = (readings - level) / (a + 1)
-        states = np.stack([level + a * surprise, slope + b * surprise, a / (a + 1), b / (a + 1), c - b * b / (a + 1)], 1)
+        states = np.stack(
+            [level + a * surprise, slope + b * surprise, a / (a + 1), b / (a + 1), c - b * b / (a + 1)], 1
+        )
         trees.predict(states[:, :2].reshape(MACHINES, -1), num_threads=1)
         with store:
             store.executemany("REPLACE INTO machines VALUES (?, ?)", zip(names, map(bytes, states), strict=True))

@@ -74,6 +74,9 @@ const controls: Record<string, string> = {
   "--reject": "“Marks a reject”,",
   "--role": "“Role”",
   "--role COLUMN=grade": "“Role” set to grade for its column",
+  "--confirm": "“confirm as an input”",
+  "--healthy": "“Healthy value”",
+  "--blank-is-absent": "“An empty tick means absent”",
   "--meaning": "“Measures”",
   "--meaning COLUMN=thickness": "“Measures” set to thickness for its column",
   "--id": "“Column of coil ids”",
@@ -81,7 +84,7 @@ const controls: Record<string, string> = {
 
 /** A service's message, naming the console's controls where it names the command line's flags. */
 export const withControls = (message: string): string =>
-  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z]+(?: COLUMN=[a-z]+)?/g, (part) => controls[part] ?? part);
+  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z-]+(?: COLUMN=[a-z]+)?/g, (part) => controls[part] ?? part);
 
 export const roleNames = {
   RELATION_ROLE_CAUSE_TO_EFFECT: "Head causes tail",

@@ -12,6 +12,16 @@
 
 namespace tundish::test {
 
+diagnosis::v1::AnalyseVibrationRequest RequestOf(const simulator::MotorVibration& motor) {
+  const std::vector<float> samples = simulator::SimulateVibration(motor);
+  diagnosis::v1::AnalyseVibrationRequest request;
+  request.mutable_samples()->Assign(samples.begin(), samples.end());
+  request.set_rate_hz(motor.rate_hz);
+  request.set_rpm(motor.rpm);
+  request.set_bearing(simulator::kSimulatedBearing);
+  return request;
+}
+
 absl::StatusOr<std::map<std::string, BearingTally>> TallyBearingRecords(int seconds) {
   namespace v1 = diagnosis::v1;
   ASSIGN_OR_RETURN(const Table table,

@@ -1,9 +1,12 @@
-// The CWRU and MFPT records in the data folder.
+// Simulated records, and those of CWRU and MFPT in the data folder.
 #pragma once
 
 #include "services/diagnosis/vibration/vibration.h"
+#include "tools/simulator/motor_fleet.h"
 
 namespace tundish::test {
+
+diagnosis::v1::AnalyseVibrationRequest RequestOf(const simulator::MotorVibration& motor);
 
 struct BearingTally {
   int records = 0;

@@ -20,16 +20,6 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-v1::AnalyseVibrationRequest RequestOf(const MotorVibration& motor) {
-  const std::vector<float> samples = simulator::SimulateVibration(motor);
-  v1::AnalyseVibrationRequest request;
-  request.mutable_samples()->Assign(samples.begin(), samples.end());
-  request.set_rate_hz(motor.rate_hz);
-  request.set_rpm(motor.rpm);
-  request.set_bearing(simulator::kSimulatedBearing);
-  return request;
-}
-
 v1::AnalyseVibrationResponse Analyse(const v1::AnalyseVibrationRequest& request) {
   v1::AnalyseVibrationResponse response;
   Must(diagnosis::AnalyseVibration(request, response));

@@ -74,7 +74,7 @@ export function OverrideField({ column, value: { ignore, confirm }, onChange }: 
       value={ignore.includes(column) ? "ignore" : confirm.includes(column) ? "confirm" : ""}
       options={[
         ["", "as found"],
-        ["ignore", "ignore"],
+        ["ignore", "left out"],
         ["confirm", "confirm as an input"],
       ]}
       onChange={(choice) =>

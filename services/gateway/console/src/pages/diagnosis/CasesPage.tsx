@@ -36,7 +36,9 @@ function Cases({ model }: { model: string }): JSX.Element {
       fields={
         <>
           <details class="whole-row">
-            <summary>Columns that are not signs{ignore.length > 0 && `: ${ignore.join(", ")}`}</summary>
+            <summary>
+              Columns left out, since they are not signs{ignore.length > 0 && `: ${ignore.join(", ")}`}
+            </summary>
             <Choices label="Leave out" all={columnsOf(file)} chosen={ignore} onChange={setIgnored} />
           </details>
           <ColumnField
