@@ -66,7 +66,7 @@ absl::StatusOr<Solution> Solve(History& history, std::vector<Problem> problems,
   std::vector<std::vector<Promise>> promises(units);
   std::vector<double> gains(units);
   std::vector<bool> met_a_fork(units);
-  double least_effective_units = INFINITY;
+  double least_effective_units = INFINITY, noise = 0;
   for (int p = problems.size() - 1; p >= 0; --p) {
     Problem& problem = problems[p];
     progress(1 - (p + 1.0) / problems.size(), problem.fork);
@@ -86,6 +86,7 @@ absl::StatusOr<Solution> Solve(History& history, std::vector<Problem> problems,
           {visit, static_cast<float>(comparison.expected_if_advised - comparison.expected_as_taken)});
     }
     least_effective_units = std::min(least_effective_units, trained.gain.effective_units);
+    noise += NoiseIn(trained.comparisons);
     solution.models[p] = std::move(trained.model);
   }
   for (Problem& problem : problems) *history.card.add_forks() = std::move(problem.fork);
@@ -93,7 +94,7 @@ absl::StatusOr<Solution> Solve(History& history, std::vector<Problem> problems,
   for (int unit = 0; unit < units; ++unit) {
     if (met_a_fork[unit]) counted.push_back(unit);
   }
-  Gain whole = MeanGain(learning::Take(gains, counted), learning::Take(history.groups, counted));
+  Gain whole = MeanGain(learning::Take(gains, counted), learning::Take(history.groups, counted), noise);
   whole.effective_units = least_effective_units;
   *history.card.mutable_gain() = ToProto(whole);
   solution.gain_in_use /= counted.size();

@@ -67,13 +67,15 @@ TEST_F(Routes, OfAMachineShopStayAsTheyAreForWantOfEvidence) {
   const std::string orders = DataPath("route/production_orders.csv.gz");
   EXPECT_THAT(Tundish("route train o --route first_machine --good any_reject=0", {orders}).output,
               AllOf(HasSubstr("inputs    part, order_qty\n"), HasSubstr("qty_rejected (another outcome"),
-                    HasSubstr("55 units whose route is not wholly recorded"),
+
                     ContainsRegex("not enough evidence.*interval -0.[0-9]+ to \\+0.")));
   EXPECT_THAT(Tundish("route recommend o --format csv", {orders}).output,
               ContainsRegex("\n1,,Machine [^,]*,[^,]*,not enough evidence,"));
 
-  Tundish("route train e --unit order --step machine --time start --minimise qty_rejected",
-          {DataPath("route/production_events.csv.gz")});
+  EXPECT_THAT(Tundish("route train e --unit order --step machine --time start --good qty_rejected=0",
+                      {DataPath("route/production_events.csv.gz")})
+                  .output,
+              HasSubstr("units whose route is not wholly recorded"));
   EXPECT_THAT(
       Tundish("route recommend e --format csv", {Written("part,order_qty\nCable Head,10\n")}).output,
       ContainsRegex("\n1,,Machine [0-9] - Turning & Milling>Quality Check 1>[^,]*>Quality Check 1>Packing,"));

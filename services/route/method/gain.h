@@ -29,8 +29,13 @@ struct Gain {
   double effective_units = 0;
 };
 
-// The units of a group count as one observation. Leaves `effective_units` at 0.
-Gain MeanGain(std::span<const double> gains, std::span<const int> groups);
+// The summed squares that noise would give the units' gains if it were alike for all. Their own are too small
+// whenever a rare loss, such as scrap, happens to spare the units with the greatest weights.
+double NoiseIn(std::span<const Comparison> units);
+
+// The units of a group count as one observation, and `noise` is the least that their squared deviations count
+// for. Leaves `effective_units` at 0.
+Gain MeanGain(std::span<const double> gains, std::span<const int> groups, double noise);
 
 Gain EstimateGain(std::span<const Comparison> units, std::span<const int> groups);
 

@@ -26,6 +26,10 @@ TEST(Gain, IsTheMeanDoublyRobustScoreWithGroupsAsObservations) {
   EXPECT_NEAR(gain.upper - gain.value, 4.2009, 1e-4);
   EXPECT_DOUBLE_EQ(gain.effective_units, 36.0 / 20);
   EXPECT_FALSE(gain.IsShown());
+  // The errors' mean square is 5.25 / 4, and the weights less 1 have the squares 1, 1, 9 and 1.
+  EXPECT_DOUBLE_EQ(NoiseIn(units), 15.75);
+  // 1.96 sqrt(2 x 100 x 2/1) / 2
+  EXPECT_NEAR(MeanGain(std::array{0.0, 0.0}, std::array{0, 1}, 100).upper, 19.6, 1e-9);
 }
 
 TEST(ForkModel, UndoesTheOperatorsBiasAndKnowsItsGain) {
