@@ -35,6 +35,8 @@ add_subdirectory(services/link_prediction)
 add_subdirectory(services/property)
 add_subdirectory(services/diagnosis)
 add_subdirectory(services/route)
+add_subdirectory(services/reasoning_evaluator)
+add_subdirectory(services/rule_miner)
 
 if(TUNDISH_FRONT_ENDS)
   add_subdirectory(services/gateway)

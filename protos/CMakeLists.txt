@@ -14,6 +14,8 @@ set(protos
     tundish/graph/v1/resources.proto
     tundish/link_prediction/v1/link_prediction.proto
     tundish/property/v1/card.proto
+    tundish/reasoning_evaluator/v1/reasoning_evaluator.proto
+    tundish/rule_miner/v1/rule_miner.proto
     tundish/property/v1/property.proto
     tundish/route/v1/card.proto
     tundish/route/v1/route.proto)

@@ -22,6 +22,9 @@ struct Call {
   // True once the caller has gone or its deadline has passed.
   std::function<bool()> abandoned = [] { return false; };
 
+  // The rule miner's pool that the token is bound to, if any.
+  std::string pool;
+
   // Long work calls this between steps.
   absl::Status CheckWanted() const {
     return abandoned() ? absl::CancelledError("the call was cancelled or ran out of time") : absl::OkStatus();

@@ -12,13 +12,14 @@ namespace tundish {
 
 inline constexpr int kDefaultPort = 7400;
 
-// In the order of their ports.
-inline constexpr std::array<std::string_view, 6> kProcesses = {"gateway",  "graph",     "link_prediction",
-                                                               "property", "diagnosis", "route"};
+// In the order of their ports. The gateway calls all but the first and the last.
+inline constexpr std::array<std::string_view, 8> kProcesses = {
+    "gateway",   "graph", "link_prediction",     "property",
+    "diagnosis", "route", "reasoning_evaluator", "rule_miner"};
 
 // Those that have jobs and models.
-inline constexpr std::array<std::string_view, 4> kTrainingProcesses = {"link_prediction", "property",
-                                                                       "diagnosis", "route"};
+inline constexpr std::array<std::string_view, 5> kTrainingProcesses = {
+    "link_prediction", "property", "diagnosis", "route", "reasoning_evaluator"};
 
 // Those that have datasets and log their answers.
 inline constexpr std::array<std::string_view, 3> kLearningProcesses = {"property", "diagnosis", "route"};

@@ -28,4 +28,13 @@ absl::Status RunTasks(std::span<const Task> tasks, int threads, absl::FunctionRe
   return status;
 }
 
+absl::Status ForEach(size_t count, absl::FunctionRef<absl::Status(size_t)> work,
+                     absl::FunctionRef<void(double)> watch) {
+  if (count == 1) return work(0);
+  std::vector<Task> tasks;
+  tasks.reserve(count);
+  for (size_t i = 0; i < count; ++i) tasks.emplace_back([work, i] { return work(i); });
+  return RunTasks(tasks, std::max(1U, std::thread::hardware_concurrency()), watch);
+}
+
 }  // namespace tundish::learning

@@ -15,4 +15,9 @@ using Task = std::function<absl::Status()>;
 // end.
 absl::Status RunTasks(std::span<const Task> tasks, int threads, absl::FunctionRef<void(double done)> watch);
 
+// The same for `work` on each number below `count`, on all cores. A single one runs on the caller's thread.
+absl::Status ForEach(
+    size_t count, absl::FunctionRef<absl::Status(size_t)> work,
+    absl::FunctionRef<void(double done)> watch = [](double) {});
+
 }  // namespace tundish::learning

@@ -17,6 +17,28 @@
 namespace tundish::server {
 namespace {
 
+void AddRemoteFlags(const std::string& remote, ProcessFlags& flags, CLI::App& app) {
+  const std::string flag = "--" + Dashed(remote);
+  app.add_option(flag, flags.remote_address = Loopback(PortOf(remote)), "HOST:PORT of " + remote);
+  app.add_option(flag + "-token-file", flags.remote_token_file,
+                 "A file with the token that it calls that with")
+      ->required();
+  app.add_option(flag + "-ca", flags.remote_security.ca_file, "PEM authority of its certificate");
+  CLI::Option* const certificate =
+      app.add_option(flag + "-cert", flags.remote_security.cert_file, "PEM certificate chain to show it");
+  app.add_option(flag + "-key", flags.remote_security.key_file, "PEM key of that certificate")
+      ->needs(certificate);
+}
+
+absl::StatusOr<client::Client> Dial(const std::string& peer, const std::string& address,
+                                    const std::string& token_file, client::Security security) {
+  if (!token_file.empty()) {
+    ASSIGN_OR_RETURN(const std::string token, ReadFile(token_file));
+    security.token = Trimmed(token);
+  }
+  return client::Client::Make(peer, address, security);
+}
+
 void AddFlags(const ProcessSpec& spec, ProcessFlags& flags, CLI::App& app) {
   ServerOptions& server = flags.server;
   server.listen = Loopback(PortOf(spec.name));
@@ -58,6 +80,7 @@ void AddFlags(const ProcessSpec& spec, ProcessFlags& flags, CLI::App& app) {
                    "A file with the token that it calls other services with")
         ->required();
   }
+  if (!spec.remote.empty()) AddRemoteFlags(spec.remote, flags, app);
   if (spec.learns) {
     app.add_option("--keep-answers-days", flags.keep_answers_days,
                    "How long a logged answer waits for its outcome")
@@ -80,6 +103,7 @@ int Process::Main(const ProcessSpec& spec, int argc, char** argv,
                   absl::FunctionRef<absl::Status(Process&)> run) {
   Process process;
   process.name_ = spec.name;
+  process.remote_ = spec.remote;
   process.arguments_.assign(argv, argv + argc);
   CLI::App app(spec.description, "tundish-" + Dashed(spec.name));
   AddFlags(spec, process.flags_, app);
@@ -100,15 +124,17 @@ absl::StatusOr<store::Database*> Process::OpenDatabase() {
 }
 
 absl::StatusOr<client::Client> Process::Connect(const std::string& peer) const {
-  client::Security security{.ca_file = flags_.ca_file,
-                            .cert_file = flags_.server.cert_file,
-                            .key_file = flags_.server.key_file,
-                            .mesh_tls = flags_.server.mesh_tls};
-  if (!flags_.token_file.empty()) {
-    ASSIGN_OR_RETURN(const std::string token, ReadFile(flags_.token_file));
-    security.token = Trimmed(token);
-  }
-  return client::Client::Make(peer, flags_.peers.at(peer), security);
+  return Dial(peer, flags_.peers.at(peer), flags_.token_file,
+              {.ca_file = flags_.ca_file,
+               .cert_file = flags_.server.cert_file,
+               .key_file = flags_.server.key_file,
+               .mesh_tls = flags_.server.mesh_tls});
+}
+
+absl::StatusOr<client::Client> Process::ConnectRemote() const {
+  client::Security security = flags_.remote_security;
+  security.mesh_tls = flags_.server.mesh_tls;
+  return Dial(remote_, flags_.remote_address, flags_.remote_token_file, std::move(security));
 }
 
 absl::Status Process::Serve(Handlers handlers) {

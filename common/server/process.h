@@ -21,6 +21,8 @@ struct ProcessSpec {
   std::string description;
   // The processes that it calls. Each gets a flag for its address.
   std::vector<std::string> calls;
+  // One more, which may be in another cloud and so has a token and certificates of its own.
+  std::string remote;
   // The gateway has no store and no tokens, and a flag for the host names that it answers to.
   bool is_gateway = false;
   bool runs_jobs = false;
@@ -36,6 +38,8 @@ struct ProcessFlags {
   std::map<std::string, std::string> peers;
   std::string token_file;
   std::string ca_file;
+  std::string remote_address, remote_token_file;
+  client::Security remote_security;
   std::vector<std::string> allowed_hosts;
   int job_workers = 2;
   int keep_jobs_days = 90;
@@ -59,6 +63,8 @@ class Process {
   // `peer` is one of the spec's `calls`.
   absl::StatusOr<client::Client> Connect(const std::string& peer) const;
 
+  absl::StatusOr<client::Client> ConnectRemote() const;
+
   // Serves gRPC and metrics until SIGINT or SIGTERM.
   absl::Status Serve(Handlers handlers);
 
@@ -69,7 +75,7 @@ class Process {
  private:
   Process() = default;
 
-  std::string name_;
+  std::string name_, remote_;
   std::vector<std::string> arguments_;
   ProcessFlags flags_;
   Metrics metrics_;

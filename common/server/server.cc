@@ -237,6 +237,7 @@ class GrpcServer : public Server {
     ASSIGN_OR_RETURN(const Grant grant, tokens_->Check(BearerToken(context), absl::Now()));
     call.caller = grant.name;
     call.role = grant.role;
+    call.pool = grant.pool;
     if (grant.role < method.role) {
       return absl::PermissionDeniedError(absl::StrCat(method.name, " needs the role ", EnumWord(method.role),
                                                       ", and ", Quoted(grant.name), " has the role ",

@@ -15,7 +15,8 @@
 namespace tundish::server {
 namespace {
 
-constexpr std::string_view kFirstLine = "# Tundish tokens, format 1: SHA256 ROLE NAME [expires=TIME]\n";
+constexpr std::string_view kFirstLine =
+    "# Tundish tokens, format 1: SHA256 ROLE NAME [expires=TIME] [pool=NAME]\n";
 
 // Nothing for a blank line or a comment.
 absl::StatusOr<std::optional<Grant>> ParseLine(std::string_view line) {
@@ -23,12 +24,14 @@ absl::StatusOr<std::optional<Grant>> ParseLine(std::string_view line) {
       absl::StrSplit(line.substr(0, line.find('#')), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
   if (words.empty()) return std::nullopt;
   if (words.size() < 3 || words[0].size() != 64)
-    return InvalidArgument("expected SHA256 ROLE NAME [expires=TIME]");
+    return InvalidArgument("expected SHA256 ROLE NAME [expires=TIME] [pool=NAME]");
   Grant grant{.name = std::string(words[2]), .sha256 = absl::AsciiStrToLower(words[0])};
   ASSIGN_OR_RETURN(grant.role, ParseEnumWord<common::v1::Role>("role", words[1]));
   for (std::string_view option : absl::MakeSpan(words).subspan(3)) {
-    if (!absl::ConsumePrefix(&option, "expires=") ||
-        !absl::ParseTime(absl::RFC3339_sec, option, &grant.expiry, nullptr)) {
+    if (absl::ConsumePrefix(&option, "pool=")) {
+      RETURN_IF_ERROR(CheckIdentifier("pool", grant.pool = option));
+    } else if (!absl::ConsumePrefix(&option, "expires=") ||
+               !absl::ParseTime(absl::RFC3339_sec, option, &grant.expiry, nullptr)) {
       return InvalidArgument("expected an expiry such as expires=2030-01-31T00:00:00Z, not ", Quoted(option));
     }
   }
@@ -63,6 +66,7 @@ absl::StatusOr<std::vector<Grant>> ReadGrants(const std::filesystem::path& file)
 
 absl::StatusOr<std::string> AddToken(const std::filesystem::path& file, Grant grant) {
   RETURN_IF_ERROR(CheckIdentifier("token", grant.name));
+  if (!grant.pool.empty()) RETURN_IF_ERROR(CheckIdentifier("pool", grant.pool));
   std::string token = "tundish_" + RandomHex(24);
   RETURN_IF_ERROR(Edit(file, [&](std::string& text) {
     absl::StrAppend(&text, Sha256Hex(token), " ", EnumWord(grant.role), " ", grant.name);
@@ -70,7 +74,7 @@ absl::StatusOr<std::string> AddToken(const std::filesystem::path& file, Grant gr
       absl::StrAppend(&text,
                       " expires=", absl::FormatTime(absl::RFC3339_sec, grant.expiry, absl::UTCTimeZone()));
     }
-    text += '\n';
+    absl::StrAppend(&text, grant.pool.empty() ? "" : " pool=", grant.pool, "\n");
     return absl::OkStatus();
   }));
   return token;

@@ -1,4 +1,5 @@
-// The file of token hashes. A line is "SHA256 ROLE NAME", then optionally "expires=TIME"; # starts a comment.
+// The file of token hashes. A line is "SHA256 ROLE NAME", then optionally "expires=TIME" and "pool=NAME"; #
+// starts a comment.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -22,6 +23,8 @@ struct Grant {
   common::v1::Role role = common::v1::ROLE_UNSPECIFIED;
   absl::Time expiry = absl::InfiniteFuture();
   std::string sha256;
+  // At the rule miner: the only pool that it may use. Empty: any.
+  std::string pool;
 };
 
 absl::StatusOr<std::vector<Grant>> ReadGrants(const std::filesystem::path& file);

@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
   return tundish::server::Process::Main(
       {.name = "gateway",
        .description = "Serves the web console, and the API as JSON over HTTP",
-       .calls = {tundish::kProcesses.begin() + 1, tundish::kProcesses.end()},
+       .calls = {tundish::kProcesses.begin() + 1, tundish::kProcesses.end() - 1},
        .is_gateway = true},
       argc, argv, tundish::gateway::Run);
 }

@@ -1,11 +1,8 @@
 #include "services/link_prediction/link_jobs.h"
 
-#include <absl/strings/str_format.h>
-
 #include "common/base/status.h"
-#include "common/base/text.h"
-#include "services/link_prediction/evaluation.h"
-#include "services/link_prediction/graph_data.h"
+#include "common/links/evaluation.h"
+#include "services/link_prediction/shared.h"
 #include "services/link_prediction/training.h"
 
 namespace tundish::link_prediction {
@@ -42,34 +39,12 @@ absl::Status RunEvaluation(const model_registry::LiveModels& models, jobs::JobRu
   ASSIGN_OR_RETURN(const Table table, Table::FromProto(spec.table()));
   ASSIGN_OR_RETURN(const model_registry::LiveModel version, models.Load(spec.graph(), spec.version()));
   const auto& model = version.As<LinkModel>();
-  ASSIGN_OR_RETURN(const TestSet test, ReadTestSet(model, table));
-  ASSIGN_OR_RETURN(v1::Evaluation evaluation,
-                   Evaluate(model, test, [&](double done) { run.Report(done, "ranking"); }));
-  evaluation.set_model_version(version.version);
-  const v1::RankingScores& overall = evaluation.rows(0);
-  jobs::Outcome outcome{absl::StrFormat("version %d has an MRR of %.3f on %s; the baseline has %.3f",
-                                        version.version, overall.mrr(), table.source(),
-                                        overall.baseline_mrr())};
-  outcome.result.PackFrom(evaluation);
-  return run.Finish([&](store::Transaction&) { return outcome; });
+  ASSIGN_OR_RETURN(const links::TestSet test, links::ReadTestSet(model.data, model.graph_revision, table));
+  ASSIGN_OR_RETURN(const auto scorer, model.scorer->WithUnseen(test.data.unseen_labels()));
+  return links::EvaluateAndFinish(*scorer, test, version.version, table.source(), run);
 }
 
 }  // namespace
-
-absl::StatusOr<TrainingInput> ReadTrainingInput(const snapshot::Snapshot& graph, const Table& valid) {
-  TrainingInput input;
-  ASSIGN_OR_RETURN(input.data, LinkDataOf(graph));
-  if (valid.width() == 0) return input;
-  ASSIGN_OR_RETURN(NumberedTriples file, NumberTriples(valid, input.data));
-  input.data.valid = std::move(file.triples);
-  RETURN_IF_ERROR(CheckValidation(input.data));
-  if (!file.skipped.empty()) {
-    input.note =
-        absl::StrCat("Validation left out ", Counted(file.skipped.size(), "row"), " of ", valid.source(),
-                     ", such as row ", file.skipped[0].source_row(), ": ", file.skipped[0].reason(), ".");
-  }
-  return input;
-}
 
 jobs::Runners LinkJobRunners(const snapshot::Follower& graphs, const model_registry::LiveModels& models) {
   return {{std::string(kTrainJob),

@@ -5,22 +5,13 @@
 #include "common/jobs/worker.h"
 #include "common/model_registry/live_models.h"
 #include "common/snapshot/follower.h"
-#include "services/link_prediction/link_data.h"
+#include "services/link_prediction/shared.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 
 namespace tundish::link_prediction {
 
 inline constexpr std::string_view kTrainJob = "train";
 inline constexpr std::string_view kEvaluateJob = "evaluate";
-
-struct TrainingInput {
-  LinkData data;
-  // What the card should say of the validation file, or "".
-  std::string note;
-};
-
-// `valid` has no columns if none was given. The call runs this too, to refuse at once what the job would.
-absl::StatusOr<TrainingInput> ReadTrainingInput(const snapshot::Snapshot& graph, const Table& valid);
 
 // The arguments must outlive the runners.
 jobs::Runners LinkJobRunners(const snapshot::Follower& graphs, const model_registry::LiveModels& models);

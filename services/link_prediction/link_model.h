@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "common/model_registry/live_models.h"
-#include "services/link_prediction/scorer.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction {
 

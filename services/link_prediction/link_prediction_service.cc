@@ -2,33 +2,16 @@
 
 #include "common/base/limits.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
+#include "common/links/evaluation.h"
 #include "common/snapshot/name_search.h"
 #include "common/store/requests.h"
-#include "services/link_prediction/evaluation.h"
 #include "services/link_prediction/link_jobs.h"
 #include "services/link_prediction/predictions.h"
 #include "services/link_prediction/roles.h"
 #include "services/link_prediction/root_causes.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction {
-namespace {
-
-absl::StatusOr<std::vector<TripleRow>> QueryRows(const v1::PredictLinksRequest& request, const Table& table) {
-  if (request.queries().empty() == (table.width() == 0))
-    return InvalidArgument("give either queries or a table");
-  if (request.queries().empty()) return ReadTripleRows(table);
-  if (request.queries_size() > kMaxTripleFileRows)
-    return InvalidArgument("there are ", request.queries_size(), " queries, and the limit is ",
-                           kMaxTripleFileRows);
-  std::vector<TripleRow> rows;
-  for (const graph::v1::Triple& query : request.queries())
-    rows.push_back({Trimmed(query.head()), Trimmed(query.relation()), Trimmed(query.tail())});
-  return rows;
-}
-
-}  // namespace
-
 void LinkPredictionService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &LinkPredictionService::FindRootCauses);
   handlers.Add(this, &LinkPredictionService::TrainLinkModel);
@@ -103,7 +86,7 @@ absl::Status LinkPredictionService::PredictLinks(const Call& call, const v1::Pre
                                                  v1::PredictLinksResponse& response) {
   ASSIGN_OR_RETURN(const int top, BoundedCount("top", request.top(), 10, kMaxAnswers));
   ASSIGN_OR_RETURN(const Table table, Table::FromProto(request.table()));
-  ASSIGN_OR_RETURN(const std::vector<TripleRow> rows, QueryRows(request, table));
+  ASSIGN_OR_RETURN(const std::vector<TripleRow> rows, links::QueryRows(request.queries(), table));
   ASSIGN_OR_RETURN(const snapshot::SnapshotPtr graph, graphs_.Get(request.graph(), request.min_revision()));
   ASSIGN_OR_RETURN(const model_registry::LiveModel live, LiveModelOf(request.graph()));
   ASSIGN_OR_RETURN(const auto predictor, PredictorFor(live, graph));
@@ -123,7 +106,8 @@ absl::Status LinkPredictionService::EvaluateLinkModel(const Call& call,
   ASSIGN_OR_RETURN(const model_registry::LiveModel chosen,
                    request.version() == 0 ? LiveModelOf(request.graph())
                                           : models_.Load(request.graph(), request.version()));
-  RETURN_IF_ERROR(ReadTestSet(chosen.As<LinkModel>(), test).status());
+  const auto& model = chosen.As<LinkModel>();
+  RETURN_IF_ERROR(links::ReadTestSet(model.data, model.graph_revision, test).status());
   v1::EvaluateLinkModelRequest spec = request;
   spec.set_version(chosen.version);
   test.ToProto(*spec.mutable_table());

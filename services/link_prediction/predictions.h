@@ -5,7 +5,7 @@
 
 #include "common/base/call.h"
 #include "services/link_prediction/predictor.h"
-#include "services/link_prediction/triple_file.h"
+#include "services/link_prediction/shared.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 
 namespace tundish::link_prediction {

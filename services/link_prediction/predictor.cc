@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/base/status.h"
-#include "services/link_prediction/graph_data.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction {
 namespace {
@@ -84,28 +84,6 @@ absl::Status Predictor::ScoreRelations(std::span<const EntityPair> pairs, Reader
     }
     return read(i, by_id);
   });
-}
-
-std::vector<int32_t> Best(std::span<const float> scores, size_t count,
-                          absl::FunctionRef<bool(int32_t)> wanted) {
-  const auto better = [&](int32_t a, int32_t b) {
-    return scores[a] != scores[b] ? scores[a] > scores[b] : a < b;
-  };
-  // A heap with the worst that is kept on top.
-  std::vector<int32_t> best;
-  float bar = kRuledOut;
-  for (int32_t i = 0; i < scores.size() && count > 0; ++i) {
-    if (scores[i] <= bar || !wanted(i)) continue;
-    if (best.size() == count) {
-      std::ranges::pop_heap(best, better);
-      best.pop_back();
-    }
-    best.push_back(i);
-    std::ranges::push_heap(best, better);
-    if (best.size() == count) bar = scores[best.front()];
-  }
-  std::ranges::sort_heap(best, better);
-  return best;
 }
 
 }  // namespace tundish::link_prediction

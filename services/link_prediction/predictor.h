@@ -44,9 +44,4 @@ class Predictor {
   std::vector<int32_t> relations_;
 };
 
-// The positions of the `count` highest scores that are not kRuledOut and that `wanted` accepts, best first.
-std::vector<int32_t> Best(
-    std::span<const float> scores, size_t count,
-    absl::FunctionRef<bool(int32_t)> wanted = [](int32_t) { return true; });
-
 }  // namespace tundish::link_prediction

@@ -3,36 +3,17 @@
 #include <absl/strings/str_format.h>
 #include <absl/time/clock.h>
 
-#include <random>
-
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "services/link_prediction/frequency_scorer.h"
 #include "services/link_prediction/kgtbrn/kgtbrn.h"
-#include "services/link_prediction/ranking.h"
-#include "services/link_prediction/relation_types.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction {
 namespace {
 
 constexpr size_t kMaxScoredTriples = 2'000;
-// On fewer, the standard error of MRR is about as large as a typical gain over the baseline.
-constexpr size_t kFewTriples = 20;
 // The part of the progress bar that tuning takes when a second training follows.
 constexpr double kTuningShare = 0.75;
-
-std::vector<Triple> Sample(const std::vector<Triple>& triples, size_t count, uint32_t seed) {
-  std::vector<Triple> sample;
-  std::ranges::sample(triples, std::back_inserter(sample), count, std::mt19937_64(seed));
-  return sample;
-}
-
-std::string Caution(size_t scored_triples, bool beats_baseline) {
-  if (scored_triples < kFewTriples)
-    return absl::StrCat("The model was checked on only ", Counted(scored_triples, "fact"),
-                        ", so it may be no better than chance.");
-  return beats_baseline ? "" : "On held-out facts the model was not clearly better than counting answers.";
-}
 
 // The only place where the validation triples are read.
 class Validation {
@@ -58,18 +39,12 @@ class Validation {
     ASSIGN_OR_RETURN(const auto baseline, RankEntities(counting, scored_, known_));
     ASSIGN_OR_RETURN(const auto own_relations, RankRelations(*scorer, scored_, known_));
     ASSIGN_OR_RETURN(const auto baseline_relations, RankRelations(counting, scored_, known_));
-    const auto add = [&](std::string_view name, double value, double baseline_value) {
-      common::v1::Score& score = *card.add_scores();
-      score.set_name(name);
-      score.set_value(value);
-      score.set_baseline(baseline_value);
-    };
-    add("mrr", MeanReciprocalRank(own), MeanReciprocalRank(baseline));
-    for (const int places : {1, 3, 10})
-      add(absl::StrCat("hits_at_", places), HitsAt(places, own), HitsAt(places, baseline));
-    add("relation_mrr", MeanReciprocalRank(own_relations), MeanReciprocalRank(baseline_relations));
-    card.set_baseline("ranking answers by how often they occur with the relation");
-    return Caution(size(), ClearlyBetter(own, baseline));
+    std::string caution = links::AddRankScores(own, baseline, card);
+    common::v1::Score& relations = *card.add_scores();
+    relations.set_name("relation_mrr");
+    relations.set_value(MeanReciprocalRank(own_relations));
+    relations.set_baseline(MeanReciprocalRank(baseline_relations));
+    return caution;
   }
 
  private:
@@ -91,14 +66,6 @@ std::string CountRelationTypes(const LinkData& data) {
 }
 
 }  // namespace
-
-absl::Status CheckValidation(const LinkData& data) {
-  const AnswerIndex valid({data.valid});
-  if (!std::ranges::all_of(data.train, [&](const Triple& fact) { return valid.Contains(fact); }))
-    return absl::OkStatus();
-  return InvalidArgument(
-      "the validation triples include every fact of the graph, which leaves none to train on");
-}
 
 absl::StatusOr<TrainedModel> TrainLinkModel(LinkData data, const TrainingOptions& options) {
   const absl::Time start = absl::Now();

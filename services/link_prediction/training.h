@@ -22,9 +22,6 @@ struct TrainedModel {
   common::v1::ModelCard card;
 };
 
-// Fails if the validation triples would leave nothing to train on.
-absl::Status CheckValidation(const LinkData& data);
-
 // Chooses settings on `data.valid`, or on some training triples if that is empty. Training triples that were
 // held out for this go back in for a second training with those settings, so the model knows every fact.
 absl::StatusOr<TrainedModel> TrainLinkModel(LinkData data, const TrainingOptions& options);

@@ -9,7 +9,7 @@ tundish_program(tundish
           graph_read_commands.cc graph_write_commands.cc job_commands.cc
           link_commands.cc local_stack.cc main.cc model_commands.cc output.cc stack_commands.cc supervisor.cc
           property_answer_commands.cc property_train_commands.cc token_commands.cc
-          route_answer_commands.cc route_train_commands.cc
+          route_answer_commands.cc route_train_commands.cc rule_commands.cc
   DEPS client simulator table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
   PCH cli_pch)
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")

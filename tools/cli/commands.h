@@ -14,6 +14,7 @@ void AddGraphWriteCommands(CLI::App& graph, Context& context);
 void AddGraphReadCommands(CLI::App& graph, Context& context);
 void AddCauseCommands(CLI::App& app, Context& context);
 void AddLinkCommands(CLI::App& app, Context& context);
+void AddRuleCommands(CLI::App& app, Context& context);
 void AddPropertyTrainCommands(CLI::App& property, Context& context);
 void AddPropertyAnswerCommands(CLI::App& property, Context& context);
 void AddRouteTrainCommands(CLI::App& route, Context& context);

@@ -4,6 +4,7 @@
 #include "tundish/diagnosis/v1/diagnosis.pb.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
+#include "tundish/reasoning_evaluator/v1/reasoning_evaluator.pb.h"
 
 EMBED(tundish_casting_facts, TUNDISH_DEMO_DIR "/casting.csv");
 EMBED(tundish_casting_entities, TUNDISH_DEMO_DIR "/casting-entities.csv");
@@ -61,6 +62,13 @@ absl::Status LoadCasting(const Context& context) {
   RETURN_IF_ERROR(context.Upload("link_prediction", request, "", response));
   Tell(absl::StrCat("Ask it about \"centre segregation\". Inferred causes come once ", response.job().name(),
                     " has trained a model."));
+
+  reasoning_evaluator::v1::MineRulesRequest mining;
+  mining.set_graph(kGraph);
+  mining.set_request_id("demo");
+  reasoning_evaluator::v1::MineRulesResponse started;
+  RETURN_IF_ERROR(context.Upload("reasoning_evaluator", mining, "", started));
+  Tell(absl::StrCat("Its rules come once ", started.job().name(), " has mined them."));
   return absl::OkStatus();
 }
 

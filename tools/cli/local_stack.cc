@@ -30,13 +30,18 @@ absl::Status LocalStack::Prepare() const {
   RETURN_IF_ERROR(MakePrivateFolder(folder_));
   RETURN_IF_ERROR(MakePrivateFolder(folder_ / "logs"));
   const bool has_hashes = std::filesystem::exists(tokens_file());
-  const auto make = [&](const std::filesystem::path& file, server::Grant grant) -> absl::Status {
-    if (has_hashes && std::filesystem::exists(file)) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::string token, server::AddToken(tokens_file(), std::move(grant)));
+  const auto make = [&](const std::filesystem::path& hashes, const std::filesystem::path& file,
+                        server::Grant grant) -> absl::Status {
+    if (has_hashes && std::filesystem::exists(hashes) && std::filesystem::exists(file))
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(const std::string token, server::AddToken(hashes, std::move(grant)));
     return WritePrivateFile(file, token + "\n");
   };
-  RETURN_IF_ERROR(make(admin_token_file(), {.name = "admin", .role = common::v1::ROLE_ADMIN}));
-  return make(services_token_file(), {.name = "services", .role = common::v1::ROLE_READER});
+  RETURN_IF_ERROR(make(tokens_file(), admin_token_file(), {.name = "admin", .role = common::v1::ROLE_ADMIN}));
+  RETURN_IF_ERROR(
+      make(tokens_file(), services_token_file(), {.name = "services", .role = common::v1::ROLE_READER}));
+  return make(miner_tokens_file(), evaluator_token_file(),
+              {.name = "evaluator", .role = common::v1::ROLE_EDITOR});
 }
 
 absl::StatusOr<std::string> LocalStack::Database(const std::string& given) const {

@@ -25,11 +25,14 @@ class LocalStack {
   std::filesystem::path tokens_file() const { return folder_ / "tokens"; }
   std::filesystem::path admin_token_file() const { return folder_ / "admin.token"; }
   std::filesystem::path services_token_file() const { return folder_ / "services.token"; }
+  // The miner has tokens of its own, and the evaluator holds one of them.
+  std::filesystem::path miner_tokens_file() const { return folder_ / "miner-tokens"; }
+  std::filesystem::path evaluator_token_file() const { return folder_ / "evaluator.token"; }
   std::filesystem::path lock_file() const { return folder_ / "stack.lock"; }
   std::filesystem::path state_file() const { return folder_ / "stack.state"; }
   std::filesystem::path LogOf(std::string_view process) const;
 
-  // Makes the folder and whichever of the first two tokens is missing.
+  // Makes the folder and whichever of the first tokens is missing.
   absl::Status Prepare() const;
 
   // What --database named last, else the folder itself. A non-empty `given` replaces it.

@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
   cli::AddGraphReadCommands(graph, context);
   cli::AddCauseCommands(app, context);
   cli::AddLinkCommands(app, context);
+  cli::AddRuleCommands(app, context);
   CLI::App& property =
       cli::Context::AddGroup(app, "property", "Predict strength and other properties of coils");
   cli::AddPropertyTrainCommands(property, context);

@@ -43,11 +43,16 @@ std::vector<std::string> CommandOf(const std::string& process, const LocalStack&
     command.insert(command.end(), {"--" + Dashed(peer), Loopback(PortOf(peer, port))});
   };
   if (process == "gateway") {
-    std::for_each(kProcesses.begin() + 1, kProcesses.end(), add_peer);
+    std::for_each(kProcesses.begin() + 1, kProcesses.end() - 1, add_peer);
     return command;
   }
-  command.insert(command.end(), {"--tokens", stack.tokens_file()});
-  if (process == "link_prediction" || process == "diagnosis") {
+  command.insert(command.end(),
+                 {"--tokens", process == "rule_miner" ? stack.miner_tokens_file() : stack.tokens_file()});
+  if (process == "reasoning_evaluator") {
+    add_peer("rule_miner");
+    command.insert(command.end(), {"--rule-miner-token-file", stack.evaluator_token_file()});
+  }
+  if (process == "link_prediction" || process == "diagnosis" || process == "reasoning_evaluator") {
     add_peer("graph");
     command.insert(command.end(), {"--token-file", stack.services_token_file()});
   }

@@ -10,6 +10,7 @@ struct Token {
   std::string name;
   std::string role = "reader";
   int days = 0;
+  std::string pool;
 };
 
 absl::StatusOr<std::filesystem::path> FileOf(const Context& context, const Token& token) {
@@ -21,7 +22,7 @@ absl::StatusOr<std::filesystem::path> FileOf(const Context& context, const Token
 
 absl::Status RunAdd(Context& context, Token& token) {
   ASSIGN_OR_RETURN(const auto file, FileOf(context, token));
-  server::Grant grant{.name = token.name};
+  server::Grant grant{.name = token.name, .pool = token.pool};
   ASSIGN_OR_RETURN(grant.role, ParseEnumWord<common::v1::Role>("role", token.role));
   if (token.days > 0) grant.expiry = absl::Now() + absl::Hours(24) * token.days;
   if (token.file.empty()) RETURN_IF_ERROR(context.local_stack().Prepare());
@@ -34,9 +35,9 @@ absl::Status RunAdd(Context& context, Token& token) {
 absl::Status RunList(Context& context, Token& token) {
   ASSIGN_OR_RETURN(const auto file, FileOf(context, token));
   ASSIGN_OR_RETURN(const auto grants, server::ReadGrants(file));
-  Sheet sheet({"name", "role", "expires"});
+  Sheet sheet({"name", "role", "pool", "expires"});
   for (const server::Grant& grant : grants) {
-    sheet.Add({grant.name, EnumWord(grant.role),
+    sheet.Add({grant.name, EnumWord(grant.role), grant.pool,
                grant.expiry == absl::InfiniteFuture()
                    ? ""
                    : absl::FormatTime(absl::RFC3339_sec, grant.expiry, absl::UTCTimeZone())});
@@ -62,6 +63,9 @@ void AddTokenCommands(CLI::App& app, Context& context) {
   for (const auto& command : {add, list, revoke})
     command.app.add_option("--file", command.values.file, "The file of token hashes [the local stack's]");
   add.app.add_option("--role", add.values.role, "reader, editor or admin")->capture_default_str();
+  add.app
+      .add_option("--pool", add.values.pool, "In a rule miner's --file: the only pool that it may use [any]")
+      ->needs("--file");
   add.app.add_option("--days", add.values.days, "Days until it expires [never]")->check(CLI::Range(1, 36500));
 }
 

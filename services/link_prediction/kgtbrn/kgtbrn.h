@@ -8,7 +8,7 @@
 
 #include "common/neural/epoch_report.h"
 #include "services/link_prediction/kgtbrn/settings.h"
-#include "services/link_prediction/scorer.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction::kgtbrn {
 

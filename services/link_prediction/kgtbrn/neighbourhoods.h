@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "services/link_prediction/link_data.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction::kgtbrn {
 

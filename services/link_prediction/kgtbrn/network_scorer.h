@@ -3,10 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "services/link_prediction/answer_index.h"
 #include "services/link_prediction/kgtbrn/branches.h"
-#include "services/link_prediction/relation_types.h"
-#include "services/link_prediction/scorer.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction::kgtbrn {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "services/link_prediction/link_data.h"
+#include "services/link_prediction/shared.h"
 
 namespace tundish::link_prediction::kgtbrn {
 

@@ -1,5 +1,5 @@
+#include "common/links/evaluation.h"
 #include "common/table_readers/read_table.h"
-#include "services/link_prediction/evaluation.h"
 #include "services/link_prediction/training.h"
 #include "tests/services/link_prediction/examples.h"
 
@@ -18,7 +18,8 @@ v1::RankingScores TrainAndTest(const std::string& set) {
   LinkData data = DataOf(facts);
   data.valid = Must(NumberTriples(read("valid"), data)).triples;
   const auto model = Must(LoadLinkModel(Must(SaveLinkModel(*Must(TrainLinkModel(data, {})).model))));
-  return Must(Evaluate(*model, Must(ReadTestSet(*model, read("test"))))).rows(0);
+  const links::TestSet test = Must(links::ReadTestSet(model->data, 1, read("test")));
+  return Must(links::Evaluate(*Must(model->scorer->WithUnseen(test.data.unseen_labels())), test)).rows(0);
 }
 
 // The baselines' figures were measured with other code, so they also check the evaluation.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/link_prediction/graph_data.h"
+#include "services/link_prediction/shared.h"
 #include "tests/support/fixtures.h"
 
 namespace tundish::link_prediction {

@@ -1,8 +1,5 @@
-#include "services/link_prediction/ranking.h"
-
-#include "services/link_prediction/frequency_scorer.h"
 #include "services/link_prediction/predictor.h"
-#include "services/link_prediction/relation_types.h"
+#include "services/link_prediction/shared.h"
 #include "tests/services/link_prediction/examples.h"
 
 namespace tundish::link_prediction {

@@ -1,8 +1,8 @@
 #include "services/link_prediction/training.h"
 
-#include "services/link_prediction/evaluation.h"
+#include "common/links/stored_data.pb.h"
 #include "services/link_prediction/kgtbrn/kgtbrn.h"
-#include "services/link_prediction/ranking.h"
+#include "services/link_prediction/shared.h"
 #include "services/link_prediction/stored_model.pb.h"
 #include "tests/services/link_prediction/examples.h"
 
@@ -112,9 +112,13 @@ TEST(StoredLinkModel, IsRefusedIfDamagedOrNewer) {
   EXPECT_OK(load_changed([](StoredModel&) {}));
   EXPECT_THAT(load_changed([](StoredModel& s) { s.set_format_version(2); }),
               FailsWith(StatusCode::kFailedPrecondition, "newer"));
-  EXPECT_THAT(load_changed([](StoredModel& s) { s.set_train(0, 3); }),
+  EXPECT_THAT(load_changed([](StoredModel& s) { s.mutable_data()->back() = 3; }),
               FailsWith(StatusCode::kDataLoss, "damaged"));
-  EXPECT_THAT(load_changed([](StoredModel& s) { s.add_relations("s"); }),
+  EXPECT_THAT(load_changed([](StoredModel& s) {
+                links::StoredData data;
+                data.add_relations("s");
+                s.mutable_data()->append(data.SerializeAsString());
+              }),
               FailsWith(StatusCode::kDataLoss, "relations"));
   EXPECT_THAT(load_changed([](StoredModel& s) { s.mutable_scorer()->pop_back(); }),
               FailsWith(StatusCode::kDataLoss, "damaged"));

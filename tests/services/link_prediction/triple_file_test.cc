@@ -1,5 +1,4 @@
-#include "services/link_prediction/triple_file.h"
-
+#include "services/link_prediction/shared.h"
 #include "tests/services/link_prediction/examples.h"
 
 namespace tundish::link_prediction {

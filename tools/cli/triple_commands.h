@@ -1,0 +1,42 @@
+// What the commands of link models and of rules have in common.
+#pragma once
+
+#include "tools/cli/job_start.h"
+
+namespace tundish::cli {
+
+// Sends a file of queries to the graph's latest revision, and tells of the rows that have no answer.
+template <typename Request, typename Response>
+absl::Status AskOfGraph(const Context& context, std::string_view process, const std::string& file,
+                        Request& request, Response& response) {
+  ASSIGN_OR_RETURN(const Table table, context.ReadFile(file));
+  table.ToProto(*request.mutable_table());
+  ASSIGN_OR_RETURN(const int revision, context.LatestRevision(request.graph()));
+  request.set_min_revision(revision);
+  RETURN_IF_ERROR(context.Call(process, request, response));
+  int unanswered = 0;
+  for (const auto& prediction : response.predictions()) {
+    if (prediction.error().empty()) continue;
+    ++unanswered;
+    Tell(absl::StrCat("Row ", prediction.row(), " has no answer: ", prediction.error()));
+  }
+  RETURN_IF_ERROR(RowsFailed(unanswered, response.predictions_size()));
+  Tell(absl::StrCat("Inferred by model version ", response.model_version(), "; what graph revision ",
+                    response.graph_revision(), " records is left out."));
+  return absl::OkStatus();
+}
+
+template <typename Request>
+void AddEvaluationOptions(Context& context, const Context::Command<JobStart<Request>>& command) {
+  auto& [app, start] = command;
+  AddGraphArgument(app, start.request);
+  app.add_option("FILE", start.file, "Rows of head, relation, tail")->required();
+  AddNumber(app, "--model-version", start.request, &Request::set_version, "[the live one]");
+  app.add_flag("--no-wait", start.no_wait, "Print the job and return");
+  context.AddFileFlags(app);
+}
+
+// The result of a job that evaluated on `file`.
+absl::Status PrintEvaluation(const Context& context, const common::v1::Job& job, const std::string& file);
+
+}  // namespace tundish::cli
