@@ -57,8 +57,10 @@ test("one unit gets a whole route, which follows closures and says when history 
   await expect(page.getByRole("alert")).toContainText('every route from "Hot mill" is closed');
   await page.getByLabel("Push pickling").uncheck();
   await page.getByLabel("width_mm").fill("12500");
+  const reason = page.getByText("history cannot tell: width_mm is 12500").first();
+  await expect(reason).toBeVisible();
   await page.reload();
-  await expect(page.getByText("history cannot tell: width_mm is 12500").first()).toBeVisible();
+  await expect(reason).toBeVisible();
 });
 
 test("a batch is answered, logged, and joined with its results", async ({ page, open }) => {
