@@ -67,6 +67,7 @@ const controls: Record<string, string> = {
   "--link": "the link",
   "--replace": "“Earlier import to replace”",
   "--valid": "“Validation file”",
+  "--rounds 0": "“Rounds” set to 0",
   "--target": "“Predict”",
   "--group": "“Heats”",
   "--ignore": "the role “left out”",
@@ -84,7 +85,7 @@ const controls: Record<string, string> = {
 
 /** A service's message, naming the console's controls where it names the command line's flags. */
 export const withControls = (message: string): string =>
-  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z-]+(?: COLUMN=[a-z]+)?/g, (part) => controls[part] ?? part);
+  message.replace(/"(?:[^"\\]|\\.)*"|--[a-z-]+(?: COLUMN=[a-z]+| 0\b)?/g, (part) => controls[part] ?? part);
 
 export const roleNames = {
   RELATION_ROLE_CAUSE_TO_EFFECT: "Head causes tail",

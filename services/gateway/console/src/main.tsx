@@ -9,6 +9,7 @@ import "./styles/causes.css";
 import "./styles/property.css";
 import "./styles/diagnosis.css";
 import "./styles/route.css";
+import "./styles/rules.css";
 
 watchSession();
 const root = document.getElementById("console");

@@ -9,11 +9,19 @@ import type { VibrationService } from "../../generated/tundish/diagnosis/v1/vibr
 import type { GraphService } from "../../generated/tundish/graph/v1/graph_service_pb";
 import type { LinkPredictionService } from "../../generated/tundish/link_prediction/v1/link_prediction_pb";
 import type { PropertyService } from "../../generated/tundish/property/v1/property_pb";
+import type { RuleService } from "../../generated/tundish/reasoning_evaluator/v1/reasoning_evaluator_pb";
 import type { RouteService } from "../../generated/tundish/route/v1/route_pb";
 import { postFile, postJson, type Upload } from "./http";
 import type { Printed } from "./printed";
 
 type Methods = Record<string, { input: DescMessage; output: DescMessage }>;
+
+/** Hands a file to the browser. */
+export function save(content: Blob, fileName: string): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /** One service of one process, typed by its descriptor. */
 class Service<M extends Methods> {
@@ -49,9 +57,7 @@ class Service<M extends Methods> {
     const response = await (upload
       ? postFile(this.path("upload", method), { ...upload, format: "csv" }, request)
       : postJson(this.path("download", method), request));
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: fileName }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    save(await response.blob(), fileName);
   }
 
   private path(transfer: string, method: string): string {
@@ -64,6 +70,7 @@ export const links = new Service<typeof LinkPredictionService.method>(
   "link_prediction",
   "LinkPredictionService",
 );
+export const rules = new Service<typeof RuleService.method>("reasoning_evaluator", "RuleService");
 
 export const properties = new Service<typeof PropertyService.method>("property", "PropertyService");
 export const diagnoses = new Service<typeof DiagnosisService.method>("diagnosis", "DiagnosisService");

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, ComponentType, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { refreshAll, useAction, useQuery } from "../api/hooks";
 import type { Job } from "../api/messages";
@@ -26,12 +26,21 @@ interface Props<Result> {
   kind: string;
   /** Shown while there is no such job. */
   empty: ComponentChildren;
+  /** Stands in for the loss curve. */
+  Curve?: ComponentType<{ job: Job }>;
   /** Shows the result of a job that succeeded. */
   children: (result: Result) => ComponentChildren;
 }
 
 /** The job that the page's link names, else the newest of its kind: progress, loss curve, cancel and result. */
-export function JobPanel<Result>({ process, subject, kind, empty, children }: Props<Result>): JSX.Element {
+export function JobPanel<Result>({
+  process,
+  subject,
+  kind,
+  empty,
+  Curve,
+  children,
+}: Props<Result>): JSX.Element {
   const chosen = useRoute().parameters.job;
   const list = useQuery([process, subject, kind], async (signal) => {
     const { jobs } = await jobsOf(process).call("listJobs", { subject }, signal);
@@ -43,7 +52,7 @@ export function JobPanel<Result>({ process, subject, kind, empty, children }: Pr
         const name = chosen ?? jobs[0]?.name;
         if (!name) return empty;
         return (
-          <JobView key={name} process={process} name={name} others={jobs}>
+          <JobView key={name} process={process} name={name} others={jobs} Curve={Curve}>
             {(result) => children(result as Result)}
           </JobView>
         );
@@ -56,10 +65,11 @@ interface ViewProps {
   process: string;
   name: string;
   others: Job[];
+  Curve?: ComponentType<{ job: Job }>;
   children: (result: unknown) => ComponentChildren;
 }
 
-function JobView({ process, name, others, children }: ViewProps): JSX.Element {
+function JobView({ process, name, others, Curve, children }: ViewProps): JSX.Element {
   const query = useQuery(
     [name],
     async (signal) => (await jobsOf(process).call("getJob", { name }, signal)).job,
@@ -110,7 +120,7 @@ function JobView({ process, name, others, children }: ViewProps): JSX.Element {
               </div>
               <Failure error={cancel.error} />
               <Standing job={job} />
-              <LossCurve points={job.progress?.lossCurve ?? []} />
+              {Curve ? <Curve job={job} /> : <LossCurve points={job.progress?.lossCurve ?? []} />}
             </section>
             {job.result && children(job.result)}
           </>

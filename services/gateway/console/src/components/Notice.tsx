@@ -3,7 +3,7 @@ import type { Query } from "../api/hooks";
 import type { ApiError } from "../api/http";
 import { withControls } from "../format";
 
-const signs = { plain: "ⓘ", done: "✓", attention: "▲", error: "✕" };
+const signs = { plain: <span class="info">i</span>, done: "✓", attention: "▲", error: "✕" };
 
 interface NoticeProps {
   tone?: keyof typeof signs;

@@ -24,6 +24,7 @@ import { PlantPage } from "../pages/route/PlantPage";
 import { RouteCardPage } from "../pages/route/RouteCardPage";
 import { UnitPage } from "../pages/route/UnitPage";
 import { UnitsPage } from "../pages/route/UnitsPage";
+import { RulesPage } from "../pages/rules/RulesPage";
 import { TrainPage } from "../pages/train/TrainPage";
 
 export interface Page {
@@ -49,6 +50,7 @@ export const areas: [Area, ...Area[]] = [
       { path: "explore", title: "Explore", Component: ExplorePage },
       { path: "import", title: "Import", Component: ImportPage },
       { path: "train", title: "Train", Component: TrainPage },
+      { path: "rules", title: "Rules", Component: RulesPage },
     ],
   },
   {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { EntityRef, Fact, Path, Triple } from "../../api/messages";
-import type { Drawing, PictureNode } from "../../components/drawing";
+import type { Drawing, PictureEdge, PictureNode } from "../../components/drawing";
 import { nameOf } from "../../format";
 import { linkTo } from "../../shell/route";
 
@@ -10,7 +10,10 @@ export const tripleOf = ({ head, relation, tail }: Fact): Triple => ({
   tail: tail?.name ?? "",
 });
 
-const nodesFor = (focus: (EntityRef | undefined)[], others: (EntityRef | undefined)[]): PictureNode[] =>
+export const nodesFor = (
+  focus: (EntityRef | undefined)[],
+  others: (EntityRef | undefined)[],
+): PictureNode[] =>
   [...focus, ...others].map((entity, index) => ({
     name: entity?.name ?? "",
     label: nameOf(entity),
@@ -26,6 +29,13 @@ export const drawNeighbours = (entity: EntityRef, facts: Fact[]): Drawing => ({
   edges: facts.map(tripleOf).map(({ head, relation, tail }) => ({ from: head, to: tail, label: relation })),
 });
 
+/** A fact that a path follows away from the entity named `start`. */
+export function edgeFrom(start: string | undefined, fact: Fact): PictureEdge {
+  const { head, relation, tail } = tripleOf(fact);
+  const backward = head !== start;
+  return { from: backward ? tail : head, to: backward ? head : tail, label: relation, backward };
+}
+
 /** From the start at the top to the end at the bottom, whichever way the facts point. */
 export const drawPaths = (paths: Path[]): Drawing => ({
   shape: "down",
@@ -34,10 +44,7 @@ export const drawPaths = (paths: Path[]): Drawing => ({
     paths.flatMap(({ entities }) => entities),
   ),
   edges: paths.flatMap(({ entities, facts }) =>
-    facts.map(tripleOf).map(({ head, relation, tail }, index) => {
-      const backward = head !== entities[index]?.name;
-      return { from: backward ? tail : head, to: backward ? head : tail, label: relation, backward };
-    }),
+    facts.map((fact, index) => edgeFrom(entities[index]?.name, fact)),
   ),
 });
 

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAction, useQuery } from "../../api/hooks";
-import type { Evaluation } from "../../api/messages";
-import { links, modelsOf } from "../../api/services";
+import type { Upload } from "../../api/http";
+import type { Evaluation, Job } from "../../api/messages";
+import { modelsOf } from "../../api/services";
 import { DataTable, SkippedRows } from "../../components/DataTable";
 import { Form, SelectField } from "../../components/Fields";
 import { FilePicker, usePickedFile } from "../../components/FilePicker";
@@ -11,11 +12,18 @@ import { Empty, Failure, Notice } from "../../components/Notice";
 import { count, decimal } from "../../format";
 import { ReaderNotice, useCanEdit } from "../../shell/caller";
 
-export function Evaluate({ graph }: { graph: string }): JSX.Element {
+interface Props {
+  process: string;
+  graph: string;
+  submit: (request: { graph: string; version: number }, test: Upload) => Promise<{ job?: Job }>;
+}
+
+/** Scores a graph's model on a file of facts. */
+export function Evaluate({ process, graph, submit }: Props): JSX.Element {
   const test = usePickedFile();
   const [version, setVersion] = useState("0");
-  const { data } = useQuery([graph], (signal) =>
-    modelsOf("link_prediction").call("listModelVersions", { model: graph }, signal),
+  const { data } = useQuery([process, graph], (signal) =>
+    modelsOf(process).call("listModelVersions", { model: graph }, signal),
   );
   const versions = data?.versions.map((each): [string, string] => [
     `${each.version}`,
@@ -25,9 +33,7 @@ export function Evaluate({ graph }: { graph: string }): JSX.Element {
   const blocked = !useCanEdit() || action.busy || !test.readable;
   const start = async (): Promise<void> => {
     if (!test.readable) return;
-    showJob(
-      (await links.upload("evaluateLinkModel", { graph, version: Number(version) }, test.readable)).job,
-    );
+    showJob((await submit({ graph, version: Number(version) }, test.readable)).job);
   };
   return (
     <>
@@ -48,7 +54,7 @@ export function Evaluate({ graph }: { graph: string }): JSX.Element {
         <Failure error={action.error} />
       </section>
       <JobPanel<Evaluation>
-        process="link_prediction"
+        process={process}
         subject={graph}
         kind="evaluate"
         empty={

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { links } from "../../api/services";
 import { ModelVersions } from "../../components/ModelVersions";
 import { Empty } from "../../components/Notice";
 import { Tabs } from "../../components/Tabs";
@@ -17,7 +18,17 @@ export function TrainPage(): JSX.Element {
           tabs={[
             { view: "training", title: "Training", content: <Training graph={graph} /> },
             { view: "versions", title: "Versions", content: <Versions graph={graph} /> },
-            { view: "evaluate", title: "Evaluate", content: <Evaluate graph={graph} /> },
+            {
+              view: "evaluate",
+              title: "Evaluate",
+              content: (
+                <Evaluate
+                  process="link_prediction"
+                  graph={graph}
+                  submit={(request, test) => links.upload("evaluateLinkModel", request, test)}
+                />
+              ),
+            },
             { view: "predict", title: "Predict links", content: <Predict graph={graph} /> },
           ]}
         />
