@@ -1,17 +1,23 @@
 #include "common/rules/evidence.h"
 
+#include <Eigen/Core>
+
 namespace tundish::rules {
 namespace {
 
-// A logarithm that is 0 at 0, and levels off below `floor`.
-float Lifted(float value, float floor) { return value == 0 ? 0 : std::log(1 + value / floor); }
+// A logarithm that is 0 at 0, and levels off below `floor`. It is taken of all values at once.
+template <int Count>
+void Lift(const Eigen::Array<float, Count, 1>& values, const Eigen::Array<float, Count, 1>& floors,
+          float* lifted) {
+  Eigen::Map<Eigen::Array<float, Count, 1>>{lifted} = (1 + values / floors).log();
+}
 
 }  // namespace
 
 float* Votes::Describe(float* features) const {
-  for (const float confidence : best) *features++ = Lifted(confidence / (1.05F - confidence), 0.002F);
-  *features++ = Lifted(sum, 0.01F);
-  return features;
+  const Eigen::Array3f odds = Eigen::Array3f(best.data()) / (1.05F - Eigen::Array3f(best.data()));
+  Lift<4>({odds[0], odds[1], odds[2], sum}, {0.002F, 0.002F, 0.002F, 0.01F}, features);
+  return features + 4;
 }
 
 void Candidates::Reset(int entities) {
@@ -36,12 +42,10 @@ void Candidates::AddChain(std::span<const Reached> reached, float confidence, fl
 
 ChainFeatures ChainEvidence(const Evidence& evidence, int answered, int degree) {
   ChainFeatures features;
-  float* next = evidence.chains.Describe(features.data());
-  *next++ = Lifted(evidence.share, 2e-4F);
-  *next++ = Lifted(evidence.best_share, 2e-4F);
-  *next++ = Lifted(answered, 1);
-  *next++ = answered > 0 ? 1 : 0;
-  *next = Lifted(degree, 1);
+  float* const next = evidence.chains.Describe(features.data());
+  Lift<4>({evidence.share, evidence.best_share, static_cast<float>(answered), static_cast<float>(degree)},
+          {2e-4F, 2e-4F, 1, 1}, next);
+  features.back() = answered > 0 ? 1 : 0;
   return features;
 }
 

@@ -1,7 +1,5 @@
 #include "common/rules/reasoner.h"
 
-#include <thread>
-
 #include "common/base/status.h"
 #include "common/learning/parallel.h"
 
@@ -145,8 +143,11 @@ Reasoner::Shortlist Reasoner::Consider(const links::Query& query, std::vector<fl
   const std::span<const int32_t> known = facts_->Follow(query.entity, step);
   scores = last_resort_;
   std::vector<int32_t> chosen;
+  int32_t last_count = 0;
+  float by_count = 0;
   for (const auto& [entity, count] : facts_->AnswersOf(step)) {
-    scores[entity] = kFrequentTier + Squashed(count);
+    if (count != std::exchange(last_count, count)) by_count = kFrequentTier + Squashed(count);
+    scores[entity] = by_count;
     if (chosen.size() == kByFrequency || std::ranges::binary_search(known, entity)) continue;
     candidates.Of(entity);
     chosen.push_back(candidates.PlaceOf(entity));
@@ -196,10 +197,9 @@ void Reasoner::SetScores(const Shortlist& shortlist, const learning::Vector& jud
 
 absl::Status Reasoner::ScoreEntities(std::span<const links::Query> queries, Reader read) const {
   constexpr size_t kLeastForThreads = 64;
-  const size_t cores = std::max(1U, std::thread::hardware_concurrency());
   const size_t batch = queries.size() < kLeastForThreads
                            ? 1
-                           : std::clamp<size_t>(kMostScores / (facts_->entities() + 1), cores, 256);
+                           : std::clamp<size_t>(kMostScores / (facts_->entities() + 1), 2, 256);
   std::vector<std::vector<float>> scores(std::min(batch, queries.size()));
   for (size_t first = 0; first < queries.size(); first += batch) {
     const size_t count = std::min(batch, queries.size() - first);

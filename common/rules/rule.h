@@ -49,6 +49,8 @@ struct Chain {
   Body body;
   ChainRecord record;
   float weight = 0;
+  // What it gave the hidden answers, less what it gave the wrong candidates on average.
+  float contribution = 0;
 };
 
 // "One `step` from X is `entity`."
@@ -79,7 +81,7 @@ inline constexpr int kChainFeatures = 9;
 struct StepRules {
   std::vector<Chain> chains;
   // Of the features. These are what a step without facts keeps.
-  std::array<float, kChainFeatures> weights = {0.6F, 0.15F, 0.1F, 0.3F, 0.4F, 0.2F, 0.3F, 0.3F, 0.1F};
+  std::array<float, kChainFeatures> weights = {0.6F, 0.15F, 0.1F, 0.3F, 0.4F, 0.2F, 0.3F, 0.1F, 0.3F};
   // The facts that the records come from.
   int32_t asked = 0;
 };

@@ -23,8 +23,10 @@ bool ReadStep(const stored::StepRules& stored, int steps, StepRules& rules) {
     if (body.empty() || body.size() > kMaxSteps || std::ranges::min(body) < 0 ||
         std::ranges::max(body) >= steps || !bodies.insert(body).second)
       return false;
-    rules.chains.push_back(
-        {body, {chain.fired(), chain.hits(), chain.errors(), chain.work()}, chain.weight()});
+    rules.chains.push_back({body,
+                            {chain.fired(), chain.hits(), chain.errors(), chain.work()},
+                            chain.weight(),
+                            chain.contribution()});
   }
   return true;
 }
@@ -37,7 +39,7 @@ std::string RuleSet::Save() const {
     stored::StepRules& step = *stored.add_steps();
     step.mutable_weights()->Assign(rules.weights.begin(), rules.weights.end());
     step.set_asked(rules.asked);
-    for (const auto& [body, record, weight] : rules.chains) {
+    for (const auto& [body, record, weight, contribution] : rules.chains) {
       stored::Chain& chain = *step.add_chains();
       chain.mutable_body()->Assign(body.begin(), body.end());
       chain.set_fired(record.fired);
@@ -45,6 +47,7 @@ std::string RuleSet::Save() const {
       chain.set_errors(record.errors);
       chain.set_work(record.work);
       chain.set_weight(weight);
+      chain.set_contribution(contribution);
     }
   }
   for (const auto& [head, body, support, confidence] : entity_rules) {

@@ -3,7 +3,7 @@ tundish_library(paper_networks SOURCES peers/paper_networks.cc DEPS gcn PRIVATE_
 # Each source registers its own benchmarks.
 tundish_program(tundish-bench
   SOURCES cause_query.cc graph_files.cc import.cc interfaces.cc main.cc snapshot_memory.cc
-          diagnosis_accuracy.cc diagnosis_networks.cc diagnosis_serving.cc
+          diagnosis_accuracy.cc diagnosis_networks.cc diagnosis_serving.cc rules.cc
           failure.cc link_models.cc vibration.cc
           property_accuracy.cc property_memory.cc property_paper.cc property_serving.cc property_training.cc
           route_service.cc route_trees.cc

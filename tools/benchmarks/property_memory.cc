@@ -5,6 +5,7 @@
 #include "common/table/csv_writer.h"
 #include "tests/support/stack.h"
 #include "tools/benchmarks/benchmark.h"
+#include "tools/benchmarks/processes.h"
 #include "tools/simulator/strip_mill.h"
 
 namespace tundish::bench {
@@ -12,25 +13,6 @@ namespace {
 
 constexpr int kCoils = 1'000'000;
 constexpr double kKibInGib = 1 << 20;
-
-// A number from a process's status; 0 if the process has gone.
-int64_t StatusNumber(const std::filesystem::path& process, std::string_view key) {
-  std::ifstream status(process / "status");
-  int64_t number = 0;
-  for (std::string word; status >> word;) {
-    if (word == key && status >> number) break;
-  }
-  return number;
-}
-
-// The most that any of its running children has held, in KiB.
-int64_t PeakOfChildren(int parent) {
-  int64_t peak = 0;
-  for (const auto& process : std::filesystem::directory_iterator("/proc")) {
-    if (StatusNumber(process, "PPid:") == parent) peak = std::max(peak, StatusNumber(process, "VmHWM:"));
-  }
-  return peak;
-}
 
 absl::Status WriteCoils(const std::filesystem::path& file) {
   ASSIGN_OR_RETURN(const Table table, simulator::SimulateStrip(kCoils, 1));

@@ -153,8 +153,8 @@ class Descent {
 
 }  // namespace
 
-std::vector<float> FitWeights(const rules::FactIndex& facts, rules::Step step,
-                              std::span<const Question> questions, rules::StepRules& rules) {
+void FitWeights(const rules::FactIndex& facts, rules::Step step, std::span<const Question> questions,
+                rules::StepRules& rules) {
   rules.weights = rules::StepRules().weights;
   std::vector<Example> examples;
   ExampleMaker maker(facts, step, rules);
@@ -178,10 +178,9 @@ std::vector<float> FitWeights(const rules::FactIndex& facts, rules::Step step,
   for (size_t i = 0; i < rules.chains.size(); ++i) {
     rules::Chain& chain = rules.chains[i];
     chain.weight = descent.weights()[i];
-    contributions[i] =
+    chain.contribution =
         std::max(0.0F, contributions[i]) * std::max(0.0F, chain.weight + chain.record.Confidence());
   }
-  return contributions;
 }
 
 }  // namespace tundish::reasoning_evaluator

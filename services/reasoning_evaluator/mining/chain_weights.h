@@ -5,10 +5,9 @@
 
 namespace tundish::reasoning_evaluator {
 
-// Sets the weights of the chains and of their features, from the questions that their records come from.
-// Returns each chain's contribution: what it gives the answers, less what it gives the wrong candidates on
-// average.
-std::vector<float> FitWeights(const rules::FactIndex& facts, rules::Step step,
-                              std::span<const Question> questions, rules::StepRules& rules);
+// Sets the chains' weights and contributions and their features' weights, from the questions that their
+// records come from.
+void FitWeights(const rules::FactIndex& facts, rules::Step step, std::span<const Question> questions,
+                rules::StepRules& rules);
 
 }  // namespace tundish::reasoning_evaluator

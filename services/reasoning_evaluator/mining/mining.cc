@@ -65,6 +65,8 @@ class Mining {
     rules::RuleSet& set = mined.set;
     options_.progress(kRoundsShare, "finding rules that name entities");
     ASSIGN_OR_RETURN(set.entity_rules, EntityRulesOf(*facts_));
+    // Imported ones may owe their place to a held-out fact, and would teach the judge to trust them too far.
+    std::erase_if(set.entity_rules, [](const rules::EntityRule& rule) { return rule.support < kLeastHits; });
     options_.progress(kRoundsShare + 0.05, "weighing the kinds of evidence");
     ASSIGN_OR_RETURN(const std::vector<Trial> trials,
                      HoldTrials(rules::Reasoner(facts_, set), judged_, known_));
@@ -80,7 +82,11 @@ class Mining {
       mined.card.add_notes(absl::StrCat("The scores are those of the rules without ",
                                         data_.train.size() - train_.size(),
                                         " of the facts. They were then measured again on all."));
+    } else if (options_.given) {
+      ASSIGN_OR_RETURN(set.entity_rules, EntityRulesOf(*facts_));
     }
+    if (options_.given)
+      mined.card.add_notes("If the rules were found on this graph, the scores flatter them.");
     v1::RuleSetCard details;
     details.mutable_rounds()->Assign(state.rounds.begin(), state.rounds.end());
     absl::flat_hash_set<std::pair<int32_t, rules::Body>> chains;

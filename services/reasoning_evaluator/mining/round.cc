@@ -103,7 +103,7 @@ absl::StatusOr<std::vector<Proposals>> ProposalsOf(const rule_miner::v1::Exchang
 absl::Status RunRound(const FactIndex& facts, std::span<const Proposals> proposals, bool keep_all,
                       uint32_t seed, Watch watch, MiningState& state) {
   state.set.steps.resize(facts.steps());
-  std::vector<std::vector<float>> contributions(facts.steps());
+
   std::atomic<int> tried = 0, kept = 0;
   const auto work = [&](Step step) {
     rules::StepRules& own = state.set.steps[step];
@@ -117,10 +117,11 @@ absl::Status RunRound(const FactIndex& facts, std::span<const Proposals> proposa
     const std::vector<Question> questions = QuestionsOf(facts, step, seed);
     TryChains(facts, step, questions, fresh, EdgesFor(facts, step), keep_all, own);
     if (!keep_all) KeepUseful(own);
-    contributions[step] = FitWeights(facts, step, questions, own);
+    const int added = std::ranges::count_if(
+        own.chains, [&](const rules::Chain& chain) { return !before.contains(chain.body); });
+    if (added > 0) FitWeights(facts, step, questions, own);
     tried += fresh.size();
-    kept += std::ranges::count_if(own.chains,
-                                  [&](const rules::Chain& chain) { return !before.contains(chain.body); });
+    kept += added;
   };
   RETURN_IF_ERROR(ForEachStep(facts, work, watch));
 
@@ -128,8 +129,8 @@ absl::Status RunRound(const FactIndex& facts, std::span<const Proposals> proposa
   for (int32_t relation = 0; relation < proposals.size(); ++relation) {
     std::map<Body, float> of_relation;
     for (const Step step : {2 * relation, 2 * relation + 1}) {
-      for (size_t i = 0; i < contributions[step].size(); ++i)
-        of_relation[AsAsked(state.set.steps[step].chains[i].body, step)] += contributions[step][i];
+      for (const rules::Chain& chain : state.set.steps[step].chains)
+        of_relation[AsAsked(chain.body, step)] += chain.contribution;
     }
     ChooseBest(relation, of_relation, proposals[relation], state.best);
   }

@@ -96,7 +96,7 @@ TEST(Training, RefusesAGraphOfOneFactAndValidationThatLeavesNone) {
 
 TEST(Training, RefusesAGraphPastALimit) {
   NamedTriples facts;
-  for (int i = 0; i <= kMaxModelRelations; ++i) facts.push_back({"a", absl::StrCat("r", i), "b"});
+  for (int i = 0; i <= links::kMaxModelRelations; ++i) facts.push_back({"a", absl::StrCat("r", i), "b"});
   EXPECT_THAT(LinkDataOf(*test::SnapshotOf(facts)),
               FailsWith(StatusCode::kFailedPrecondition, "5001 relations"));
 }

@@ -1,0 +1,42 @@
+// What the kernel tells of a service and of its jobs' workers.
+#pragma once
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+namespace tundish::bench {
+
+// A number from a process's status; 0 if the process has gone.
+inline int64_t StatusNumber(const std::filesystem::path& process, std::string_view key) {
+  std::ifstream status(process / "status");
+  int64_t number = 0;
+  for (std::string word; status >> word;) {
+    if (word == key && status >> number) break;
+  }
+  return number;
+}
+
+// The most that any of its running children has held, in KiB.
+inline int64_t PeakOfChildren(int parent) {
+  int64_t peak = 0;
+  for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+    if (StatusNumber(process, "PPid:") == parent) peak = std::max(peak, StatusNumber(process, "VmHWM:"));
+  }
+  return peak;
+}
+
+// Its own so far, and those of its children that have ended.
+inline double CpuSecondsOf(int pid) {
+  constexpr int kFirstField = 14, kLastField = 17;
+  std::ifstream stat(std::filesystem::path("/proc") / std::to_string(pid) / "stat");
+  double ticks = 0;
+  std::string word;
+  for (int field = 1; field <= kLastField && stat >> word; ++field)
+    ticks += field >= kFirstField ? std::stod(word) : 0;
+  return ticks / sysconf(_SC_CLK_TCK);
+}
+
+}  // namespace tundish::bench
