@@ -51,6 +51,14 @@ test("a graph goes from mining to a proved answer, and its rules to another grap
   ]);
   await expect(proofs.getByRole("img").first().locator("canvas").first()).toBeVisible();
 
+  await page
+    .locator("input[type=file]")
+    .setInputFiles(file("ask.csv", "head,relation,tail\nnobody,causes,\n,causes,defect 58\n"));
+  await press(page, "Predict");
+  await expect(page.getByRole("alert")).toContainText("nobody");
+  await page.getByLabel("2 rows").selectOption("1");
+  await expect(page.getByRole("region", { name: "Proofs of fault 58" })).toContainText(sentence);
+
   await view("Evaluate");
   await page.locator("input[type=file]").setInputFiles(file("test.csv", "fault 58,causes,defect 58\n"));
   await press(page, "Evaluate");

@@ -63,6 +63,15 @@ const style: cytoscape.StylesheetJson = [
     style: { "line-style": "dashed", "line-color": amber, "target-arrow-color": amber },
   },
   {
+    selector: "edge.inferred.column",
+    style: {
+      "curve-style": "segments",
+      "edge-distances": "node-position",
+      "segment-weights": [0, 1],
+      "segment-distances": (edge: cytoscape.EdgeSingular) => [edge.data("detour"), edge.data("detour")],
+    },
+  },
+  {
     selector: "edge.in, edge.out",
     style: {
       label: "",
@@ -96,7 +105,7 @@ const style: cytoscape.StylesheetJson = [
 ];
 
 function layoutFor({ shape, edges }: Drawing): cytoscape.LayoutOptions | dagre.DagreLayoutOptions {
-  if (shape === "star" || shape === "grid") return { name: "preset" };
+  if (shape !== "up" && shape !== "down") return { name: "preset" };
   const labelled = edges.some(({ label }) => label);
   return { name: "dagre", rankDir: shape === "up" ? "BT" : "TB", nodeSep: 18, rankSep: labelled ? 44 : 26 };
 }

@@ -20,9 +20,10 @@ export interface PictureEdge {
 export interface Drawing {
   /**
    * In layers, with arrows pointing up or down; or a star, which has the first node in the middle, what points
-   * at it on its left and the rest on its right, in their order; or a grid, whose lines have no arrows.
+   * at it on its left and the rest on its right, in their order; or a grid, whose lines have no arrows; or a
+   * column of the nodes in their order, which an inferred edge passes on the left.
    */
-  shape: "up" | "down" | "star" | "grid";
+  shape: "up" | "down" | "star" | "grid" | "column";
   /** Of nodes with one name, and of equal edges, the first counts. */
   nodes: PictureNode[];
   edges: PictureEdge[];
@@ -66,12 +67,12 @@ function boxFor(text: string, maxWidth: number): Box {
 
 type Node = cytoscape.NodeDefinition & { data: Box & { id: string; name: string } };
 
-/** Stacks `nodes` on one side of the middle, with their inner edges in line. */
-function placeColumn(nodes: Node[], side: -1 | 1, distance: number): void {
-  let top = -nodes.reduce((sum, { data }) => sum + data.height + rowGap, -rowGap) / 2;
+/** Stacks `nodes` on one side of the middle, with their inner edges in line, or with side 0 on it. */
+function placeColumn(nodes: Node[], side: -1 | 0 | 1, distance: number, gap = rowGap): void {
+  let top = -nodes.reduce((sum, { data }) => sum + data.height + gap, -gap) / 2;
   for (const node of nodes) {
     node.position = { x: side * (distance + node.data.width / 2), y: top + node.data.height / 2 };
-    top += node.data.height + rowGap;
+    top += node.data.height + gap;
   }
 }
 
@@ -107,7 +108,7 @@ function placeInGrid(boxes: Map<string, Node>, nodes: PictureNode[]): void {
   }
 }
 
-/** Sized boxes and their lines. The boxes of a star or a grid also have their places. */
+/** Sized boxes and their lines. Except in layers, the boxes also have their places. */
 export function elementsOf({ nodes, edges, shape }: Drawing): cytoscape.ElementDefinition[] {
   const boxes = new Map<string, Node>();
   for (const { name, label, kind } of nodes) {
@@ -118,11 +119,13 @@ export function elementsOf({ nodes, edges, shape }: Drawing): cytoscape.ElementD
   }
   if (shape === "star") return [...boxes.values(), ...starEdges([...boxes.values()], edges)];
   if (shape === "grid") placeInGrid(boxes, nodes);
+  if (shape === "column") placeColumn([...boxes.values()], 0, 0, 42);
+  const widest = Math.max(...[...boxes.values()].map(({ data }) => data.width));
   const lines = new Map<string, cytoscape.ElementDefinition>();
   for (const { from, to, label = "", inferred, backward } of edges) {
     const data = { source: boxes.get(from)?.data.id, target: boxes.get(to)?.data.id, label };
     lines.set(JSON.stringify(data), {
-      data,
+      data: { ...data, detour: (widest + widthOf(label)) / 2 + 8 },
       classes: `${inferred ? "inferred" : ""} ${backward ? "backward" : ""} ${shape}`,
     });
   }

@@ -18,15 +18,18 @@ function walk({ conclusion, facts }: Proof): PictureEdge[] {
 /** The recorded path, and beside it the fact that follows. */
 export function drawProof(proof: Proof): Drawing {
   const { conclusion, facts } = proof;
-  if (!conclusion) return { shape: "down", nodes: [], edges: [] };
+  if (!conclusion) return { shape: "column", nodes: [], edges: [] };
   const { head, relation, tail } = tripleOf(conclusion);
+  const path = walk(proof);
+  const order = [head, ...path.flatMap(({ from, to }) => [from, to]), tail];
+  const nodes = nodesFor(
+    [conclusion.head, conclusion.tail],
+    facts.flatMap((fact) => [fact.head, fact.tail]),
+  );
   return {
-    shape: "down",
-    nodes: nodesFor(
-      [conclusion.head, conclusion.tail],
-      facts.flatMap((fact) => [fact.head, fact.tail]),
-    ),
-    edges: [...walk(proof), { from: head, to: tail, label: `${relation} (inferred)`, inferred: true }],
+    shape: "column",
+    nodes: nodes.sort((one, other) => order.indexOf(one.name) - order.indexOf(other.name)),
+    edges: [...path, { from: head, to: tail, label: `${relation} (inferred)`, inferred: true }],
   };
 }
 
