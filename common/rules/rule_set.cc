@@ -66,7 +66,7 @@ std::string RuleSet::Save() const {
 }
 
 absl::StatusOr<RuleSet> RuleSet::Load(std::string_view bytes, int entities, int relations) {
-  const absl::Status damaged = absl::DataLossError("its rules are damaged");
+  absl::Status damaged = absl::DataLossError("its rules are damaged");
   stored::RuleSet stored;
   if (!stored.ParseFromString(bytes) || stored.steps_size() != 2 * relations ||
       stored.entity_rules_size() != 5 * stored.confidences_size() || stored.linear_size() != kJudgeFeatures ||

@@ -13,7 +13,7 @@ namespace {
 
 absl::Status SetReasoner(const stored::Model& stored, DiagnosisModel& model) {
   const v1::Catalogue& catalogue = model.catalogue;
-  const absl::Status unfit = absl::DataLossError("its network does not fit its signs");
+  absl::Status unfit = absl::DataLossError("its network does not fit its signs");
   if (stored.has_graph()) {
     ASSIGN_OR_RETURN(FaultGraph graph, FaultGraph::Load(stored.graph()));
     if (graph.nodes() != catalogue.signs_size() || graph.causes() != catalogue.causes_size()) return unfit;

@@ -50,7 +50,7 @@ absl::StatusOr<TrainingJob> DiagnosisService::TrainingAgain(v1::TrainDiagnosisMo
   if (!live.ok()) return WithContext(live.status(), "give a file of cases, --graph or --network");
   if (live->As<DiagnosisModel>().catalogue.knowledge() == v1::KNOWLEDGE_NETWORK)
     return FailedPrecondition("a BIF network is taken as given; give the changed file with --network");
-  const TrainingJob job = datasets::RetrainingOf(live->As<DiagnosisModel>().learnt);
+  TrainingJob job = datasets::RetrainingOf(live->As<DiagnosisModel>().learnt);
   const v1::DiagnosisSettings asked = spec.settings();
   if (!spec.ParseFromString(job.settings())) return absl::DataLossError("the model's settings are damaged");
   v1::DiagnosisSettings& settings = *spec.mutable_settings();

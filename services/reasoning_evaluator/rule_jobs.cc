@@ -1,6 +1,7 @@
 #include "services/reasoning_evaluator/rule_jobs.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include "common/base/crypto.h"
@@ -125,9 +126,11 @@ absl::StatusOr<GivenRules> ReadGivenRules(std::string_view text, const links::Li
   std::vector<int> chains(data.relations.size());
   absl::flat_hash_set<std::pair<rules::Atom, rules::Atom>> named_before;
   int number = 0, unknown = 0;
-  for (std::string_view line : absl::StrSplit(text, '\n')) {
+  const std::string lines = absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
+  for (std::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
-    if ((line = Trimmed(line)).empty() || line.starts_with('#')) continue;
+    line = Trimmed(line);
+    if (line.empty() || line.starts_with('#')) continue;
     const absl::StatusOr<rules::Statement> statement = rules::Statement::Parse(line);
     const absl::StatusOr<rules::AnyRule> rule =
         statement.ok()

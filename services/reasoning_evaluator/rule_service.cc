@@ -25,9 +25,8 @@ void RuleService::Mount(server::Handlers& handlers) {
 
 std::string RuleService::MinerProblem() const {
   common::v1::GetCallerResponse caller;
-  const absl::Status status =
-      workshop_.miner.Call(common::v1::GetCallerRequest(), caller,
-                           {.timeout = absl::Seconds(3), .retry_for = absl::ZeroDuration()});
+  const absl::Status status = workshop_.miner.Call(
+      common::v1::GetCallerRequest(), caller, {.timeout = absl::Seconds(3), .retry_for = absl::Seconds(1)});
   if (status.ok() && caller.role() < common::v1::ROLE_EDITOR)
     return "the miner's token for this service needs the role editor";
   return std::string(status.message());

@@ -51,8 +51,6 @@ class RuleCommands : public CommandTest {
 
 TEST_F(RuleCommands, GoFromAGraphToAProvedAnswer) {
   EXPECT_THAT(Refusal({"rules", "list", "g"}), HasSubstr("has no live rules yet"));
-  // The evaluator may have started before the miner, and dials again in a moment.
-  ASSERT_TRUE(Eventually([&] { return stack_->Run({"rules", "miner"}).ok(); }));
   EXPECT_THAT(Run({"rules", "miner"}), HasSubstr("serving"));
   const std::string valid = File("valid.csv", "fault 56,causes,defect 56\nfault 57,causes,defect 57\n");
   Run({"rules", "mine", "g", "--valid", valid, "--rounds", "1", "--pool", "works"});

@@ -29,6 +29,13 @@ absl::Status RunList(Context& context, v1::ListModelVersionsRequest& request) {
 
 template <typename Request, typename Response>
 absl::Status RunOnVersion(Context& context, Request& request) {
+  // A version's full name, as training prints it.
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(request.model(), absl::MaxSplits("/versions/", 1));
+  if (int version = 0; request.version() == 0 && absl::SimpleAtoi(parts.second, &version)) {
+    request.set_model(parts.first);
+    request.set_version(version);
+  }
   ASSIGN_OR_RETURN(const std::string_view process,
                    FindModelOwner(context, kTrainingProcesses, *request.mutable_model()));
   Response response;

@@ -9,7 +9,7 @@ namespace tundish::diagnosis {
 
 absl::StatusOr<PastCases> PastCases::Load(stored::PastCases stored, const v1::Catalogue& catalogue) {
   const auto is_known = [&](int cause) { return cause >= 0 && cause < catalogue.causes_size(); };
-  const absl::Status damaged = absl::DataLossError("its past cases are damaged");
+  absl::Status damaged = absl::DataLossError("its past cases are damaged");
   if (stored.causes_size() != stored.ids_size() ||
       stored.signs_size() != int64_t{stored.ids_size()} * catalogue.signs_size() ||
       !std::ranges::all_of(stored.causes(),

@@ -175,7 +175,10 @@ Eigen::ArrayXd Tan::LogJointOfBins(const std::vector<int>& bins) const {
       has_below[parent] = true;
       for (int above = 0; above < table.cols() / own; ++above)
         below.col(starts_[parent] + above) *= given(above);
-    } else if ((product *= given(parent < 0 ? 0 : bins[parent])).minCoeff() < 1e-100) {
+      continue;
+    }
+    product *= given(parent < 0 ? 0 : bins[parent]);
+    if (product.minCoeff() < 1e-100) {
       logs += product.max(1e-300).log();
       product.setOnes();
     }

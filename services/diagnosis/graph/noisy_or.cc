@@ -27,8 +27,9 @@ class Subnetwork {
     for (int cause = 0; cause < graph.causes(); ++cause) {
       if (wanted[cause] && IsOpen(cause)) VariableOf(cause);
     }
-    for (size_t next = 0; next < open_.size(); ++next) {
-      const int cause = open_[next];
+    // More are opened on the way.
+    for (size_t next = 0; next < open_.size();) {
+      const int cause = open_[next++];
       AddFamily(cause);
       double none_shown = 1;
       for (const auto& [child, strength] : graph.Children(cause)) {

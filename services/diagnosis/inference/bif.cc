@@ -56,7 +56,8 @@ class Tokens {
 
   template <typename... Parts>
   absl::Status Error(const Parts&... parts) const {
-    return InvalidArgument("line ", 1 + std::count(text_.data(), rest_.data(), '\n'), ": ", parts...);
+    return InvalidArgument(
+        "line ", 1 + std::ranges::count(text_.substr(0, text_.size() - rest_.size()), '\n'), ": ", parts...);
   }
 
   absl::Status Lacks(std::string_view what) const {
@@ -78,7 +79,7 @@ class Tokens {
     while (true) {
       Cut(rest_.find_first_not_of(" \t\r\n,"));
       if (!rest_.starts_with("//") && !rest_.starts_with("/*")) break;
-      Cut(Through(rest_[1] == '/' ? "\n" : "*/", 2));
+      Cut(rest_[1] == '/' ? rest_.find_first_of("\r\n") : Through("*/", 2));
     }
     if (rest_.starts_with('"')) return Cut(Through("\"", 1));
     return Cut(std::max<size_t>(1, rest_.find_first_of(" \t\r\n,{}()[];|")));
@@ -156,8 +157,8 @@ class Parser {
       if (std::ranges::count(factor.variables, found->second) > 0)
         return tokens_.Error(Quoted(name), " comes twice");
       factor.variables.push_back(found->second);
-      if (probabilities_ + (cells *= network_.graph.states[found->second]) > kMaxProbabilities ||
-          factor.variables.size() > 64)
+      cells *= network_.graph.states[found->second];
+      if (probabilities_ + cells > kMaxProbabilities || factor.variables.size() > 64)
         return tokens_.Error(
             "a network can have at most 10 million probabilities, and 63 parents a variable");
       tokens_.TakeIf("|");
@@ -229,7 +230,8 @@ class Parser {
       }
     }
     for (size_t i = 0; i < factor.values.size(); ++i) {
-      if (std::isnan(factor.values[i]) && std::isnan(factor.values[i] = otherwise[i % states]))
+      if (std::isnan(factor.values[i])) factor.values[i] = otherwise[i % states];
+      if (std::isnan(factor.values[i]))
         return tokens_.Error(NameOf(variable), " lacks probabilities for some states of its parents");
     }
     network_.graph.factors[variable] = std::move(factor);

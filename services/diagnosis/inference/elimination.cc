@@ -31,7 +31,8 @@ class Links {
     const Variables& around = of_[variable];
     double cells = states_[variable];
     for (const int other : around) {
-      if ((cells *= states_[other]) > most_cells) return {INFINITY, cells};
+      cells *= states_[other];
+      if (cells > most_cells) return {INFINITY, cells};
     }
     double missing = 0;
     for (size_t i = 0; i < around.size(); ++i) {
@@ -85,8 +86,8 @@ std::optional<std::vector<Elimination>> ChooseElimination(const FactorGraph& gra
     queue.pop();
     if (cost != costs[variable]) continue;
     // Tables that are part of an earlier one cost nothing.
-    if (cost.second > most_cells || (cost.first > 0 && (cells += cost.second) > most_cells))
-      return std::nullopt;
+    cells += cost.first > 0 ? cost.second : 0;
+    if (cost.second > most_cells || cells > most_cells) return std::nullopt;
     costs[variable] = {-1, -1};
     order.push_back({variable, links.Remove(variable, touched)});
     for (const int other : touched) {

@@ -72,6 +72,7 @@ absl::Status SignReader::Unknown(std::string_view column) const {
     ranked.emplace_back(-snapshot::Similarity(words, snapshot::WordsOf(name)), name);
   std::ranges::sort(ranked);
   std::vector<std::string> names;
+  names.reserve(ranked.size());
   for (auto& [score, name] : ranked) names.push_back(std::move(name));
   return InvalidArgument("the model has no sign ", Quoted(column), "; it has: ", ListChoices(names));
 }

@@ -11,7 +11,7 @@ using rules::ChainRecord;
 constexpr float kLeastConfidence = 0.002;
 constexpr size_t kMostChains = 1'000;
 // In edges.
-constexpr double kMostWorkAQuery = 60'000, kMostWorkAHit = 20'000;
+constexpr double kMostWorkAQuery = 20'000, kMostWorkAHit = 20'000;
 constexpr int kFirstQuestions = 16, kLeastQuestions = 100;
 
 // It has reached so much that is wrong, or cost so much for so little, that more questions would not save it.

@@ -177,7 +177,7 @@ TEST_P(Evaluator, KeepsOwnAndSwitchedOffRulesThroughMiningAgain) {
 TEST_P(Evaluator, ImportsRulesAndRefusesATextByItsLine) {
   EXPECT_THAT(Start("rules_text: '# mine\\r\\nremedy(X, Y) <-'"),
               FailsWith(StatusCode::kInvalidArgument, "line 2: expected a relation"));
-  Must(Work(Must(Start(absl::StrCat("rules_text: '", kPlanted, "\\nlikes(X, Y) <- causes(X, Y)'")))));
+  Must(Work(Must(Start(absl::StrCat("rules_text: '", kPlanted, " # mined\\rlikes(X, Y) <- causes(X, Y)'")))));
   EXPECT_EQ(List("").total(), 1);
   EXPECT_EQ(List("").rules(0).support(), 110);
   EXPECT_THAT(Must(workshop_->models.registry().Get("g", 0)).card().notes(),
