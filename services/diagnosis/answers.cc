@@ -19,6 +19,7 @@ using datasets::Frame;
 
 constexpr int kMaxExplained = 100;
 constexpr int kDefaultTop = 100;
+constexpr std::string_view kNothingObserved = "Nothing was observed, so these are the usual chances.";
 constexpr std::string_view kNanAdvice =
     " is NaN; leave a sign out, or its cell empty, if it was not observed";
 
@@ -75,7 +76,7 @@ class Cases {
     const auto is_empty = [](double number) { return std::isnan(number); };
     return model_.other_columns.contains(Squeezed(series.name)) || datasets::WhyAnIdentifier({series.name}) ||
            datasets::IsListed(Squeezed(series.name),
-                              ",case,machine,unit,time,comment,comments,note,notes,") ||
+                              ",case,machine,unit,time,comment,comments,note,notes,remark,remarks,") ||
            (series.name.starts_with("column ") && series.texts.empty() &&
             std::ranges::all_of(series.numbers, is_empty));
   }
@@ -117,9 +118,10 @@ void Conclude(const v1::Catalogue& catalogue, const Observation& seen, const Bel
                      : belief.healthy ? v1::FINDING_HEALTHY
                      : is_likely      ? v1::FINDING_FAULT
                                       : v1::FINDING_UNDECIDED);
+  if (!with_summary && !any_observed) answer.add_notes(kNothingObserved);
   if (!with_summary) return;
   const std::string listed = faults.empty() ? "none" : absl::StrJoin(faults, ", ");
-  if (!any_observed) return answer.set_summary("Nothing was observed, so these are the usual chances.");
+  if (!any_observed) return answer.set_summary(kNothingObserved);
   if (!belief.fits)
     return answer.set_summary(absl::StrCat("This fits no known fault. The nearest is ", listed, "."));
   if (!belief.healthy) {
@@ -194,7 +196,7 @@ class Diagnoser {
     if (!belief->exact)
       notes.emplace_back(
           "The network is too large for exact inference, so the probabilities are approximate.");
-    answer.mutable_notes()->Assign(notes.begin(), notes.end());
+    answer.mutable_notes()->Add(notes.begin(), notes.end());
     if (request_.as_table()) return absl::OkStatus();
     for (const Chance& chance : ranked) {
       v1::RankedCause& cause = *answer.add_causes();

@@ -172,7 +172,7 @@ TEST_F(CommandLine, DemoAnswersAtOnceAndGrpcurlGetsTheSameAnswerByReflection) {
 
   Run({"demo"});
   const std::string jobs = Run({"jobs", "list", "--format", "csv"});
-  EXPECT_EQ(std::ranges::count(jobs, '\n'), 6) << jobs;
+  EXPECT_EQ(std::ranges::count(jobs, '\n'), 7) << jobs;
 }
 
 }  // namespace

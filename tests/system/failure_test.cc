@@ -1,6 +1,5 @@
 // The vibration and failure commands, on simulated motors.
-#include "tests/support/fixtures.h"
-#include "tests/support/stack.h"
+#include "tests/support/command_test.h"
 
 namespace tundish::test {
 namespace {
@@ -11,24 +10,13 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-class Motors : public testing::Test {
+class Motors : public CommandTest {
  protected:
-  std::string Save(const std::string& name, std::string_view content) {
-    Must(WritePrivateFile(stack_->folder() / name, content));
-    return stack_->folder() / name;
-  }
+  void SetUp() override { Start({"--only", "diagnosis"}); }
   std::string Simulated(const std::string& name, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), "tundish-simulator");
-    return Save(name, Must(RunProgram(arguments)).output);
+    return File(name, Must(RunProgram(arguments)).output);
   }
-  std::string Run(std::vector<std::string> arguments) { return Must(stack_->Run(std::move(arguments))); }
-  std::string Refusal(std::vector<std::string> arguments) {
-    const Ran ran = Must(stack_->Try(std::move(arguments)));
-    EXPECT_NE(ran.status, 0);
-    return ran.errors;
-  }
-
-  std::unique_ptr<Stack> stack_ = Must(Stack::Start({"--only", "diagnosis"}));
 };
 
 TEST_F(Motors, HaveTheirVibrationTurnedIntoSigns) {
@@ -44,14 +32,14 @@ TEST_F(Motors, HaveTheirVibrationTurnedIntoSigns) {
       ContainsRegex("\n24.5,0.[78][0-9]*,mm/s RMS"));
   EXPECT_THAT(Refusal({"diagnosis", "vibration", file, "--rate", "12000", "--rpm", "1480"}),
               HasSubstr("given as 12000 Hz, but inner.csv has 20000 Hz"));
-  EXPECT_THAT(Refusal({"diagnosis", "vibration", Save("a.WAV", "1\n2\n"), "--rpm", "1480"}),
+  EXPECT_THAT(Refusal({"diagnosis", "vibration", File("a.WAV", "1\n2\n"), "--rpm", "1480"}),
               HasSubstr("a.WAV is not a WAV file"));
 }
 
 TEST_F(Motors, PassTheSignsThatAModelKnowsOnToIt) {
   std::string cases = "strong 1x vibration,strong 2x vibration,fault\n";
   for (int i = 0; i < 10; ++i) cases += "yes,no,unbalance\nno,yes,misalignment\nno,no,normal\n";
-  Run({"diagnosis", "train", "fan", Save("cases.csv", cases), "--cause", "fault"});
+  Run({"diagnosis", "train", "fan", File("cases.csv", cases), "--cause", "fault"});
   const Ran ran =
       Must(stack_->Try({"diagnosis", "vibration", Simulated("a.csv", {"vibration", "misalignment"}), "--rpm",
                         "1480", "--model", "fan"}));
