@@ -26,7 +26,7 @@ model_registry::LiveModels::Loader LoaderOf(std::map<ModelKind, BodyLoader> load
     const auto loader = loaders.find(static_cast<ModelKind>(file.kind()));
     if (file.format_version() > kFormatVersion || loader == loaders.end())
       return FailedPrecondition("a newer Tundish wrote it, in format ", file.format_version());
-    ASSIGN_OR_RETURN(const std::shared_ptr<datasets::LearntModel> model, loader->second(file.body()));
+    ASSIGN_OR_RETURN(std::shared_ptr<datasets::LearntModel> model, loader->second(file.body()));
     if (!model->learnt.ParseFromString(file.learnt())) return absl::DataLossError("it is damaged");
     return model;
   };

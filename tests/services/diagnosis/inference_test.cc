@@ -113,7 +113,7 @@ TEST(Bif, ReadsEachWayOfWritingATable) {
         "/* a; } */ probability ( Noise | Wear ) {\r\n default 6e-1 0.3 0.1;\r\n property \"x = (1, 2)\";"
         " (high) 0.1 0.2 0.7;}"}) {
     const BayesianNetwork network =
-        Must(ParseBif("network \"a b\" { property x; }" + kVariables + kWear + noise));
+        Must(ParseBif(absl::StrCat("network \"a b\" { property x; }", kVariables, kWear, noise)));
     EXPECT_THAT(network.variables[1].states, testing::ElementsAre("<5", "5-12", ">=12"));
     EXPECT_THAT(network.graph.factors[1].variables, testing::ElementsAre(0, 1));
     EXPECT_THAT(network.graph.factors[1].values,
