@@ -31,6 +31,10 @@ void AddHeldOutScores(const v1::DiagnosisCard& details, bool name_columns, commo
     const std::string_view hidden = scores.hidden() == 0 ? "" : ", half of the signs hidden";
     AddScore(card, absl::StrCat(column, "top-1", hidden), scores.top_1())
         .set_baseline(scores.baseline_top_1());
+    if (scores.hidden() == 0 && scores.top_1() <= scores.baseline_top_1()) {
+      card.add_notes(absl::StrCat("On held-out cases it ranks ", Quoted(scores.column()),
+                                  " no better than always naming the commonest value."));
+    }
     if (scores.has_log_loss())
       AddScore(card, absl::StrCat(column, "log-loss", hidden), scores.log_loss()).set_lower_is_better(true);
   }
