@@ -43,8 +43,7 @@ absl::Status CheckAppendedRows(datasets::Stores& stores, const common::v1::Datas
         own && column.numeric() && column.role() == v1::ROUTE_COLUMN_ROLE_INPUT)
       RETURN_IF_ERROR(rows.columns()[*own].ambiguity);
   }
-  std::erase_if(lacking, [&](const std::string& name) { return rows.Find(name).has_value(); });
-  if (!lacking.empty()) return InvalidArgument("it lacks columns of the dataset: ", ListChoices(lacking));
+  RETURN_IF_ERROR(datasets::RequireColumns(rows, std::move(lacking)));
   return is_known ? CheckRows(rows, card.settings()) : absl::OkStatus();
 }
 

@@ -191,9 +191,7 @@ void AddTrain(CLI::App& group, Context& context) {
   app.add_option("--confirm", train.confirm,
                  "Columns that are sensors, though they seem to give the answer away");
   AddNumber(app, "--seed", settings, &v1::FailureSettings::set_seed, "The random seed [0]");
-  app.add_flag_callback(
-      "--no-promote", [&request] { request.set_no_promote(true); }, "Keep the new version from going live");
-  app.add_flag("--no-wait", train.start.no_wait, "Print the job and return");
+  AddJobFlags(app, train.start);
   context.AddFileFlags(app);
 }
 

@@ -258,9 +258,7 @@ void AddRouteTrainCommands(CLI::App& route, Context& context) {
   AddNumber(train.app, "--seed", settings, &v1::RouteSettings::set_seed, "The random seed [0]");
   AddNumber(train.app, "--retrain-after", settings, &v1::RouteSettings::set_retrain_after,
             "Newly finished units that set off retraining; 0 for never [500]");
-  train.app.add_flag_callback(
-      "--no-promote", [&request] { request.set_no_promote(true); }, "Keep the new version from going live");
-  train.app.add_flag("--no-wait", train.values.start.no_wait, "Print the job and return");
+  AddJobFlags(train.app, train.values.start);
 
   const auto columns = context.AddCommand(
       route, "columns", "Show what training would make of a file's columns, and its forks", RunColumns);
