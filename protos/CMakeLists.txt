@@ -9,7 +9,15 @@ set(protos
     tundish/diagnosis/v1/diagnosis.proto
     tundish/diagnosis/v1/failure.proto
     tundish/diagnosis/v1/vibration.proto
+    tundish/diagnosis/v1/unit_causes.proto
     tundish/graph/v1/changes.proto
+    tundish/graph/v1/documents.proto
+    tundish/graph/v1/fusion.proto
+    tundish/graph/v1/mappings.proto
+    tundish/graph/v1/ontology.proto
+    tundish/graph/v1/questions.proto
+    tundish/graph/v1/review.proto
+    tundish/graph/v1/units.proto
     tundish/graph/v1/graph_service.proto
     tundish/graph/v1/resources.proto
     tundish/link_prediction/v1/link_prediction.proto

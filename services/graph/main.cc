@@ -1,6 +1,7 @@
 #include "common/base/status.h"
 #include "common/server/process.h"
 #include "services/graph/graph_service.h"
+#include "services/graph/units/unit_service.h"
 
 namespace tundish::graph {
 namespace {
@@ -11,6 +12,7 @@ absl::Status Run(server::Process& process) {
   GraphService service(store);
   server::Handlers handlers;
   service.Mount(handlers);
+  RETURN_IF_ERROR(MountUnits(*database, handlers));
   return process.Serve(std::move(handlers));
 }
 

@@ -4,10 +4,10 @@ tundish_library(paper_networks SOURCES peers/paper_networks.cc DEPS gcn PRIVATE_
 tundish_program(tundish-bench
   SOURCES cause_query.cc graph_files.cc import.cc interfaces.cc main.cc snapshot_memory.cc
           diagnosis_accuracy.cc diagnosis_networks.cc diagnosis_serving.cc rules.cc
-          failure.cc link_models.cc vibration.cc
+          failure.cc knowledge.cc link_models.cc units.cc vibration.cc
           property_accuracy.cc property_memory.cc property_paper.cc property_serving.cc property_training.cc
           route_service.cc route_trees.cc
   DEPS bearing_records engine_scores route_references
        diagnosis_examples reference_cases
-       graph_service local_servers paper_networks property_method reference_sets simulator table_readers SQLiteCpp
+       graph_service unit_service local_servers paper_networks property_method reference_sets simulator table_readers SQLiteCpp
        libpqxx::pqxx)

@@ -12,6 +12,8 @@ void AddStackCommands(CLI::App& app, Context& context);
 void AddTokenCommands(CLI::App& app, Context& context);
 void AddGraphWriteCommands(CLI::App& graph, Context& context);
 void AddGraphReadCommands(CLI::App& graph, Context& context);
+void AddKnowledgeCommands(CLI::App& app, CLI::App& graph, Context& context);
+void AddUnitCommands(CLI::App& app, Context& context);
 void AddCauseCommands(CLI::App& app, Context& context);
 void AddLinkCommands(CLI::App& app, Context& context);
 void AddRuleCommands(CLI::App& app, Context& context);

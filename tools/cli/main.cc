@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
   CLI::App& graph = cli::Context::AddGroup(app, "graph", "Import, explore and edit knowledge graphs");
   cli::AddGraphWriteCommands(graph, context);
   cli::AddGraphReadCommands(graph, context);
+  cli::AddKnowledgeCommands(app, graph, context);
+  cli::AddUnitCommands(app, context);
   cli::AddCauseCommands(app, context);
   cli::AddLinkCommands(app, context);
   cli::AddRuleCommands(app, context);

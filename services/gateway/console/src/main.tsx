@@ -10,6 +10,8 @@ import "./styles/property.css";
 import "./styles/diagnosis.css";
 import "./styles/route.css";
 import "./styles/rules.css";
+import "./styles/knowledge.css";
+import "./styles/units.css";
 
 watchSession();
 const root = document.getElementById("console");

@@ -24,7 +24,7 @@ export function save(content: Blob, fileName: string): void {
 }
 
 /** One service of one process, typed by its descriptor. */
-class Service<M extends Methods> {
+export class Service<M extends Methods> {
   constructor(
     private readonly process: string,
     private readonly service: string,

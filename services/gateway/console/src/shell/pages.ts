@@ -11,6 +11,7 @@ import { KnowledgePage } from "../pages/diagnosis/train/KnowledgePage";
 import { VibrationPage } from "../pages/diagnosis/vibration/VibrationPage";
 import { ExplorePage } from "../pages/explore/ExplorePage";
 import { ImportPage } from "../pages/import/ImportPage";
+import { knowledgeAreas } from "../pages/knowledge/pages";
 import { BatchPage } from "../pages/property/BatchPage";
 import { CardPage } from "../pages/property/card/CardPage";
 import { CoilPage } from "../pages/property/coil/CoilPage";
@@ -33,7 +34,7 @@ export interface Page {
   Component: ComponentType;
 }
 
-interface Area {
+export interface Area {
   title: string;
   /** The parameter that stays in the links between its pages. */
   subject: string;
@@ -53,6 +54,7 @@ export const areas: [Area, ...Area[]] = [
       { path: "rules", title: "Rules", Component: RulesPage },
     ],
   },
+  ...knowledgeAreas,
   {
     title: "Properties",
     subject: "model",

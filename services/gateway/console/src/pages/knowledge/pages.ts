@@ -1,0 +1,3 @@
+import type { Area } from "../../shell/pages";
+
+export const knowledgeAreas: Area[] = [];

@@ -1,0 +1,1 @@
+tundish_library(unit_service SOURCES unit_service.cc DEPS server store table)

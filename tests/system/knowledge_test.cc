@@ -1,0 +1,1 @@
+#include "tests/support/command_test.h"

@@ -1,0 +1,7 @@
+#include "tools/cli/commands.h"
+
+namespace tundish::cli {
+
+void AddUnitCommands(CLI::App&, Context&) {}
+
+}  // namespace tundish::cli
