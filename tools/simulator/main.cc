@@ -5,6 +5,7 @@
 #include "common/table/csv_writer.h"
 #include "tools/simulator/finishing_plant.h"
 #include "tools/simulator/motor_fleet.h"
+#include "tools/simulator/production.h"
 #include "tools/simulator/strip_mill.h"
 
 int main(int argc, char** argv) {
@@ -45,9 +46,21 @@ int main(int argc, char** argv) {
       *app.add_subcommand("vibration", "A simulated motor's vibration at 1480 rpm, with bearing 12,18,105");
   std::string fault = "none";
   vibration.add_option("FAULT", fault, "none, outer, inner, ball, unbalance, misalignment or looseness");
+
+  CLI::App& units =
+      *app.add_subcommand("units", "The heats, slabs and coils of a simulated caster and mill instead");
+  int heats = 500;
+  simulator::ProductionOptions production;
+  units.add_option("--heats", heats, "How many")->capture_default_str()->check(CLI::PositiveNumber);
+  units.add_option("--missing", production.missing_share, "The share of the caster's readings that is lost")
+      ->capture_default_str()
+      ->check(CLI::Range(0.0, 1.0));
+  units.add_flag("--truth", truth, "Print the planted cause of each defect instead");
   CLI11_PARSE(app, argc, argv);
+  production.seed = seed;
 
   const auto table = [&]() -> absl::StatusOr<tundish::Table> {
+    if (units) return truth ? PlantedCausesSheet(heats, production) : ProductionSheet(heats, production);
     if (fleet) return simulator::SimulateMotorFleet(motors, running_share, seed);
     if (vibration) return simulator::SimulateVibrationRecord(fault, seed);
     if (!finishing)

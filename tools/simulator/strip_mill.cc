@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <random>
 
 #include "common/base/status.h"
+#include "tools/simulator/chance.h"
 
 namespace tundish::simulator {
 namespace {
@@ -92,21 +92,7 @@ constexpr std::array<Grade, 7> kGrades = {{
      13},
 }};
 
-// The standard library's distributions differ from one library to the next; its engines do not.
-class Chance {
- public:
-  explicit Chance(uint32_t seed) : engine_(seed) {}
-
-  double Between(double low, double high) { return low + (high - low) * (engine_() + 0.5) / 4294967296.0; }
-
-  double Near(double mean, double deviation) {
-    const double radius = std::sqrt(-2 * std::log(Between(0, 1)));
-    return mean + deviation * radius * std::cos(Between(0, 2 * M_PI));
-  }
-
- private:
-  std::mt19937 engine_;
-};
+constexpr int kColdRolledGrade = 4;
 
 struct Process {
   double slab_mm, furnace_min, discharge_c, roughing_exit_c, bar_mm, entry_c, finishing_c, thickness_mm,
@@ -126,9 +112,9 @@ Chemistry Melt(const Grade& grade, Chance& chance) {
           vary(a.ti, 0.01), vary(a.cr, 0.1),  vary(a.cu, 0.1),  vary(a.n, 1)};
 }
 
-Process Roll(const Grade& grade, Chance& chance) {
+Process Roll(const Grade& grade, double thickest_mm, Chance& chance) {
   Process p{};
-  p.thickness_mm = std::round(4 * std::exp(chance.Between(std::log(2), std::log(16)))) / 4;
+  p.thickness_mm = std::round(4 * std::exp(chance.Between(std::log(2), std::log(thickest_mm)))) / 4;
   p.slab_mm = chance.Between(0, 1) < 0.7 ? 230 : 250;
   p.furnace_min = std::max(120.0, chance.Near(190, 30));
   p.discharge_c = chance.Near(grade.aim.nb > 0.01 ? 1235 : 1210, 18);
@@ -235,19 +221,21 @@ void AddProcess(const Process& p, Sheet& sheet) {
 
 }  // namespace
 
-absl::StatusOr<Table> SimulateStrip(int coils, uint32_t seed) {
+absl::StatusOr<Table> SimulateStrip(int coils, uint32_t seed, StripOrder order) {
+  const bool is_thin = order == StripOrder::kForColdRolling;
   RETURN_IF_ERROR(CheckTableSize(coils, 40, int64_t{200} * coils));
   Chance chance(seed);
   Sheet sheet;
   for (int coil = 0, heat = 1; coil < coils; ++heat) {
     double draw = chance.Between(0, 100);
-    const Grade& grade = *std::find_if(kGrades.begin(), kGrades.end() - 1,
-                                       [&](const Grade& one) { return (draw -= one.share) < 0; });
+    const Grade& grade = is_thin ? kGrades[kColdRolledGrade]
+                                 : *std::find_if(kGrades.begin(), kGrades.end() - 1,
+                                                 [&](const Grade& one) { return (draw -= one.share) < 0; });
     const Chemistry chemistry = Melt(grade, chance);
     // What the analysis does not show, and all coils of the heat share.
     const double heat_effect = chance.Near(1, 0.01);
     for (int left = chance.Between(2, 7); left > 0 && coil < coils; --left) {
-      const Process process = Roll(grade, chance);
+      const Process process = Roll(grade, is_thin ? 4 : 16, chance);
       const Properties truth = Strength(chemistry, process);
       const double sample_effect = heat_effect * chance.Near(1, 0.012);
       sheet.Text("coil_id", absl::StrFormat("S%d-C%07d", seed, ++coil));

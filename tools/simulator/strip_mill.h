@@ -10,10 +10,13 @@
 
 namespace tundish::simulator {
 
+// For cold rolling, all coils are of one grade and at most 4 mm thick.
+enum class StripOrder { kAny, kForColdRolling };
+
 // Coils of seven grades, about four to a heat: coil_id, heat_id, grade, 12 elements in mass %, 22 process
 // values, then yield_mpa, tensile_mpa and elongation_pct. A seed gives the same coils, and a longer run
 // starts with a shorter one.
-absl::StatusOr<Table> SimulateStrip(int coils, uint32_t seed);
+absl::StatusOr<Table> SimulateStrip(int coils, uint32_t seed, StripOrder order = StripOrder::kAny);
 
 // Limits for those grades, made up to suit the simulation: a sheet for ImportSpecifications.
 absl::StatusOr<Table> StripSpecifications();
