@@ -18,8 +18,8 @@ inline constexpr std::array<std::string_view, 8> kProcesses = {
     "diagnosis", "route", "reasoning_evaluator", "rule_miner"};
 
 // Those that have jobs and models.
-inline constexpr std::array<std::string_view, 5> kTrainingProcesses = {
-    "link_prediction", "property", "diagnosis", "route", "reasoning_evaluator"};
+inline constexpr std::array<std::string_view, 6> kTrainingProcesses = {
+    "graph", "link_prediction", "property", "diagnosis", "route", "reasoning_evaluator"};
 
 // Those that have datasets and log their answers.
 inline constexpr std::array<std::string_view, 3> kLearningProcesses = {"property", "diagnosis", "route"};

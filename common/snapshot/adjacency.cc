@@ -8,9 +8,11 @@
 namespace tundish::snapshot {
 namespace {
 
-uint64_t OrderOf(const NewSource& entry) { return uint64_t{entry.relation} << 32 | entry.other; }
+uint64_t FactOf(const NewSource& entry) { return uint64_t{entry.relation} << 32 | entry.other; }
 
-// Ordered by entity, relation and other entity; the sources of one fact keep their order.
+std::pair<uint64_t, int> OrderOf(const NewSource& entry) { return {FactOf(entry), entry.source.revision}; }
+
+// Ordered by entity, relation, other entity and revision; the sources of one revision keep their order.
 std::vector<NewSource> Sorted(const std::vector<NewSource>& entries) {
   std::vector<uint32_t> ends(kPageSize);
   for (const NewSource& entry : entries) ++ends[entry.entity % kPageSize];
@@ -49,7 +51,7 @@ AdjacencyPage::AdjacencyPage(EntityId first, const AdjacencyPage& old, std::vect
   for (size_t i = 0; i < entries.size(); ++i) {
     const NewSource& entry = entries[i];
     sources_.push_back(entry.source);
-    if (i > 0 && entry.entity == entries[i - 1].entity && OrderOf(entry) == OrderOf(entries[i - 1])) {
+    if (i > 0 && entry.entity == entries[i - 1].entity && FactOf(entry) == FactOf(entries[i - 1])) {
       ++edges_.back().source_count;
       if (!std::isnan(entry.source.weight)) edges_.back().last_weight = entry.source.weight;
     } else {

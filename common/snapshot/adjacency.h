@@ -19,8 +19,10 @@ inline constexpr uint32_t kPageSize = 4096;
 
 struct Source {
   int32_t revision;
-  // In that revision's file, from 1; 0 for an edit.
-  uint32_t row;
+  // In that revision's file, or among its reasons if it is a review, from 1; 0 for an edit.
+  uint32_t row : 31;
+  // True if it was given for an entity that has been merged into one of this fact's.
+  bool moved : 1;
   // NaN if none was given.
   float weight;
 };

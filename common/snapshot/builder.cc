@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/snapshot/schema.h"
 
 namespace tundish::snapshot {
 namespace {
@@ -35,7 +37,7 @@ v1::Entity Redescribed(v1::Entity earlier, const v1::EntityDescription& said) {
   if (said.replaces()) earlier.Clear();
   const v1::Entity& news = said.entity();
   if (!news.label().empty()) earlier.set_label(news.label());
-  if (!news.type().empty()) earlier.set_type(news.type());
+  if (!news.type().empty() && (earlier.type().empty() || !said.default_type())) earlier.set_type(news.type());
   for (const std::string& alias : news.aliases()) {
     if (std::ranges::find(earlier.aliases(), alias) == earlier.aliases().end()) earlier.add_aliases(alias);
   }
@@ -60,24 +62,53 @@ absl::Status Builder::Apply(const v1::GraphChange& change) {
     Describe(said.entity().id(), &said);
   }
 
+  if (change.has_ontology()) next_->schema_ = std::make_shared<Schema>(change.ontology());
+  added_outgoing_.resize(next_->pages());
+  added_incoming_.resize(next_->pages());
+  RETURN_IF_ERROR(AddReview(change));
+  RETURN_IF_ERROR(AddMerges(change));
+
   const v1::FactColumns& removed = change.removed();
   RETURN_IF_ERROR(CheckIds(removed));
   for (int i = 0; i < removed.heads_size(); ++i)
-    removed_[{removed.heads(i), removed.relations(i), removed.tails(i)}] = revision;
+    removed_[Shown({removed.heads(i), removed.relations(i), removed.tails(i)})] = revision;
 
   const v1::FactColumns& added = change.added();
   RETURN_IF_ERROR(CheckIds(added));
   if (added.rows_size() != added.heads_size() || added.weights_size() != added.heads_size())
     return Malformed("lacks rows or weights");
-  added_outgoing_.resize(next_->pages());
-  added_incoming_.resize(next_->pages());
   for (int i = 0; i < added.heads_size(); ++i) {
-    const EntityId head = added.heads(i);
-    const EntityId tail = added.tails(i);
-    const Source source{revision, added.rows(i), added.weights(i)};
-    added_outgoing_[head / kPageSize].push_back({head, added.relations(i), tail, source});
-    added_incoming_[tail / kPageSize].push_back({tail, added.relations(i), head, source});
+    AddSource({added.heads(i), added.relations(i), added.tails(i)},
+              {.revision = revision, .row = added.rows(i), .weight = added.weights(i)});
   }
+  return absl::OkStatus();
+}
+
+absl::Status Builder::AddReview(const v1::GraphChange& change) {
+  const v1::FactColumns& rejected = change.rejected();
+  if (change.bases().empty() && rejected.heads().empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckIds(rejected));
+  auto review = std::make_shared<Snapshot::Review>();
+  review->bases.assign(change.bases().begin(), change.bases().end());
+  for (int i = 0; i < rejected.heads_size(); ++i)
+    review->rejected.emplace_back(rejected.heads(i), rejected.relations(i), rejected.tails(i));
+  rejections_changed_ = rejections_changed_ || !review->rejected.empty();
+  next_->reviews_[next_->revision()] = std::move(review);
+  return absl::OkStatus();
+}
+
+absl::Status Builder::AddMerges(const v1::GraphChange& change) {
+  if (change.merges().empty() && change.unmerged().empty()) return absl::OkStatus();
+  std::vector<Merges::Entry> entries = next_->merges_->entries();
+  std::erase_if(entries, [&](const Merges::Entry& entry) {
+    return std::ranges::count(change.unmerged(), entry.merged) > 0;
+  });
+  for (const v1::Merge& merge : change.merges()) {
+    if (std::max(merge.kept(), merge.merged()) >= next_->entity_ids_)
+      return Malformed("merges an unknown entity");
+    entries.push_back({next_->revision(), merge.kept(), merge.merged()});
+  }
+  ChangeMerges(std::move(entries));
   return absl::OkStatus();
 }
 
@@ -92,6 +123,10 @@ absl::Status Builder::BeginRevision(const v1::Revision& revision) {
   next_->undone_by_[revision.undoes()] = revision.number();
   std::erase_if(next_->chosen_roles_,
                 [&](const auto& chosen) { return chosen.revision == revision.undoes(); });
+  rejections_changed_ = next_->reviews_.erase(revision.undoes()) > 0 || rejections_changed_;
+  std::vector<Merges::Entry> merges = next_->merges_->entries();
+  if (std::erase_if(merges, [&](const auto& merge) { return merge.revision == revision.undoes(); }) > 0)
+    ChangeMerges(std::move(merges));
   std::vector<EntityId> affected;
   for (const auto& page : next_->entities_) {
     for (const auto& [entity, described] : page->described) {
@@ -153,28 +188,61 @@ Snapshot::EntityPage& Builder::OwnPage(int page) {
   return *own;
 }
 
+Snapshot::History Builder::HistoryOf(EntityId entity) const {
+  const auto& all = next_->PageOf(entity).described;
+  const auto found = all.find(entity);
+  Snapshot::History history = found == all.end() ? Snapshot::History() : found->second->history;
+  std::erase_if(history, [&](const auto& entry) { return next_->UndoneBy(entry.first) != 0; });
+  return history;
+}
+
+v1::Entity Builder::Summed(const Snapshot::History& history) {
+  v1::Entity sum;
+  for (const auto& [revision, said] : history) sum = Redescribed(std::move(sum), said);
+  return sum;
+}
+
 void Builder::Describe(EntityId entity, const v1::EntityDescription* said) {
-  auto& all = OwnPage(entity / kPageSize).described;
   auto described = std::make_shared<Snapshot::Described>();
-  if (const auto found = all.find(entity); found != all.end()) described->history = found->second->history;
-  std::erase_if(described->history, [&](const auto& entry) { return undone_.contains(entry.first); });
+  described->history = HistoryOf(entity);
   if (said != nullptr) described->history.emplace_back(next_->revision(), *said);
-  for (const auto& [revision, entry] : described->history)
-    described->current = Redescribed(std::move(described->current), entry);
-  if (described->history.empty()) {
+  described->current = Summed(described->history);
+  AddMembers(entity, described->current);
+  described->type_key = Squeezed(described->current.type());
+  const EntityId survivor = next_->Survivor(entity);
+  described->merged_away = survivor != entity;
+  auto& all = OwnPage(entity / kPageSize).described;
+  if (described->history.empty() && next_->MergedInto(entity).empty()) {
     all.erase(entity);
   } else {
     all[entity] = std::move(described);
   }
+  if (survivor != entity) Describe(survivor, nullptr);
+}
+
+bool Builder::Stands(const Snapshot::FactIds& fact, const Source& source, bool may_be_removed) const {
+  if (!undone_.empty() && undone_.contains(source.revision)) return false;
+  if (!may_be_removed) return true;
+  const auto removal = removed_.find(fact);
+  return removal == removed_.end() || removal->second <= source.revision;
+}
+
+void Builder::Flush() {
+  RebuildPages(true, added_outgoing_, next_->outgoing_);
+  RebuildPages(false, added_incoming_, next_->incoming_);
+  if (!next_->moved_->empty() && (!removed_.empty() || !undone_.empty())) {
+    std::erase_if(OwnMoved(),
+                  [&](const auto& moved) { return !Stands(Shown(moved.given), moved.source, true); });
+  }
+  removed_.clear();
+  undone_.clear();
 }
 
 void Builder::RebuildPages(bool outgoing, Additions& additions, Pages& pages) {
   std::vector<bool> has_removal(pages.size());
   for (const auto& [fact, revision] : removed_)
     has_removal[(outgoing ? std::get<0>(fact) : std::get<2>(fact)) / kPageSize] = true;
-  const auto is_undone = [&](const Source& source) {
-    return !undone_.empty() && undone_.contains(source.revision);
-  };
+  const auto is_undone = [&](const Source& source) { return undone_.contains(source.revision); };
 
   additions.resize(pages.size());
   for (uint32_t page = 0; page < pages.size(); ++page) {
@@ -183,14 +251,12 @@ void Builder::RebuildPages(bool outgoing, Additions& additions, Pages& pages) {
       continue;
     }
     const auto keep = [&](const NewSource& entry) {
-      if (is_undone(entry.source)) return false;
-      if (!has_removal[page]) return true;
-      const auto removal = removed_.find(outgoing ? std::tuple(entry.entity, entry.relation, entry.other)
-                                                  : std::tuple(entry.other, entry.relation, entry.entity));
-      return removal == removed_.end() || removal->second <= entry.source.revision;
+      return Stands(outgoing ? std::tuple(entry.entity, entry.relation, entry.other)
+                             : std::tuple(entry.other, entry.relation, entry.entity),
+                    entry.source, has_removal[page]);
     };
-    pages[page] =
-        std::make_shared<AdjacencyPage>(page * kPageSize, *pages[page], std::move(additions[page]), keep);
+    pages[page] = std::make_shared<AdjacencyPage>(page * kPageSize, *pages[page],
+                                                  std::exchange(additions[page], {}), keep);
   }
 }
 
@@ -210,12 +276,33 @@ void Builder::Recount() {
   }
 }
 
-SnapshotPtr Builder::Finish() && {
-  RebuildPages(true, added_outgoing_, next_->outgoing_);
-  RebuildPages(false, added_incoming_, next_->incoming_);
-  Recount();
-  for (Relation& relation : next_->relations_) relation.role = relation.default_role;
+void Builder::SettleRelations() {
+  const Schema& schema = next_->schema();
+  const size_t settled = next_->schema_ == base_->schema_ ? base_->relations_.size() : 0;
+  for (size_t id = 0; id < next_->relations_.size(); ++id) {
+    Relation& relation = next_->relations_[id];
+    if (id >= settled) relation.definition = schema.FindRelation(Squeezed(relation.name));
+    const v1::RelationRole defined = relation.definition
+                                         ? schema.ontology().relations(*relation.definition).role()
+                                         : v1::RELATION_ROLE_UNSPECIFIED;
+    relation.role = defined == v1::RELATION_ROLE_UNSPECIFIED ? relation.default_role : defined;
+  }
   for (const auto& chosen : next_->chosen_roles_) next_->relations_[chosen.relation].role = chosen.role;
+}
+
+void Builder::SettleRejections() {
+  auto rejected = std::make_shared<absl::flat_hash_set<Snapshot::FactIds>>();
+  for (const auto& [revision, review] : next_->reviews_) {
+    for (const Snapshot::FactIds& fact : review->rejected) rejected->insert(Shown(fact));
+  }
+  next_->rejected_ = std::move(rejected);
+}
+
+SnapshotPtr Builder::Finish() && {
+  Flush();
+  Recount();
+  SettleRelations();
+  if (rejections_changed_) SettleRejections();
   return std::move(next_);
 }
 

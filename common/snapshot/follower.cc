@@ -33,7 +33,7 @@ absl::StatusOr<SnapshotPtr> Follower::Pinned(const std::string& graph, int revis
 absl::StatusOr<SnapshotPtr> Follower::Latest(const std::string& graph) {
   return cache_.Update(graph, [&](const SnapshotPtr& current) {
     absl::StatusOr<SnapshotPtr> next = Download(current, 0);
-    // The store behind `graph` was restored or replaced.
+    // The graph was deleted and made again, or the store behind `graph` was restored or replaced.
     return absl::IsFailedPrecondition(next.status()) ? Pinned(graph, 0) : next;
   });
 }
@@ -51,15 +51,19 @@ absl::StatusOr<SnapshotPtr> Follower::Get(const std::string& graph, int min_revi
 absl::Status Follower::CatchUp() {
   v1::ListGraphsRequest request;
   absl::Status status;
+  const std::vector<std::string> copies = cache_.Names();
+  absl::flat_hash_set<std::string> unlisted(copies.begin(), copies.end());
   do {
     v1::ListGraphsResponse page;
     RETURN_IF_ERROR(graph_.Call(request, page, {.timeout = absl::Seconds(5), .retry_for = {}}));
     for (const v1::Graph& graph : page.graphs()) {
+      unlisted.erase(graph.name());
       if (cache_.Get(graph.name())->revision_uid() != graph.revision_uid())
         status.Update(Latest(graph.name()).status());
     }
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
+  for (const std::string& graph : unlisted) cache_.Forget(graph);
   return status;
 }
 

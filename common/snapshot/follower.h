@@ -21,8 +21,8 @@ class Follower {
   // Exactly that revision, downloaded afresh and not kept.
   absl::StatusOr<SnapshotPtr> Pinned(const std::string& graph, int revision) const;
 
-  // Brings every graph up to date, and logs when that starts or stops failing. For one thread, about once a
-  // second.
+  // Brings every graph up to date, drops deleted ones, and logs when that starts or stops failing. For one
+  // thread, about once a second.
   void Poll();
 
  private:

@@ -35,6 +35,7 @@ void AddSources(const Snapshot& snapshot, const Edge& edge,
     if (revision.file().empty()) {
       shown.set_author(revision.author());
       *shown.mutable_time() = revision.time();
+      if (const v1::Basis* basis = snapshot.BasisOf(source)) *shown.mutable_basis() = *basis;
     } else {
       shown.set_file(revision.file());
       shown.set_row(source.row);

@@ -24,18 +24,6 @@ constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::strin
 
 bool IsDigit(char32_t c) { return c >= '0' && c <= '9'; }
 
-// Thai to Khmer, and the scripts of China, Japan and Korea, where few characters make a word.
-bool IsDense(char32_t c) { return (c >= 0xE00 && c < 0x1800) || c >= 0x2E80; }
-
-std::vector<std::u32string_view> Split(std::u32string_view words) {
-  std::vector<std::u32string_view> result;
-  while (!words.empty()) {
-    result.push_back(words.substr(0, words.find(U' ')));
-    words.remove_prefix(std::min(words.size(), result.back().size() + 1));
-  }
-  return result;
-}
-
 double EditSimilarity(std::u32string_view a, std::u32string_view b) {
   return 1 - static_cast<double>(EditDistance(a, b)) / std::max<size_t>({a.size(), b.size(), 1});
 }
@@ -50,6 +38,17 @@ double WordMatch(std::u32string_view query, std::u32string_view word) {
 }
 
 }  // namespace
+
+bool IsDense(char32_t c) { return (c >= 0xE00 && c < 0x1800) || c >= 0x2E80; }
+
+std::vector<std::u32string_view> SplitWords(std::u32string_view words) {
+  std::vector<std::u32string_view> result;
+  while (!words.empty()) {
+    result.push_back(words.substr(0, words.find(U' ')));
+    words.remove_prefix(std::min(words.size(), result.back().size() + 1));
+  }
+  return result;
+}
 
 std::u32string WordsOf(std::string_view text) {
   const std::string spaced = absl::StrReplaceAll(absl::StrCat(" ", Folded(text), " "), kSpellings);
@@ -106,10 +105,10 @@ double Similarity(std::u32string_view query_words, std::u32string_view name_word
   const std::u32string query = KeyOf(query_words);
   const std::u32string name = KeyOf(name_words);
   if (query == name) return 1;
-  const std::vector<std::u32string_view> words = Split(name_words);
+  const std::vector<std::u32string_view> words = SplitWords(name_words);
   double found = 0;
   double length = 0;
-  for (const std::u32string_view wanted : Split(query_words)) {
+  for (const std::u32string_view wanted : SplitWords(query_words)) {
     double best = 0;
     for (const std::u32string_view word : words) best = std::max(best, WordMatch(wanted, word));
     found += best * wanted.size();
@@ -120,8 +119,8 @@ double Similarity(std::u32string_view query_words, std::u32string_view name_word
 }
 
 bool DifferByATypo(std::u32string_view a_words, std::u32string_view b_words) {
-  const std::vector<std::u32string_view> a = Split(a_words);
-  const std::vector<std::u32string_view> b = Split(b_words);
+  const std::vector<std::u32string_view> a = SplitWords(a_words);
+  const std::vector<std::u32string_view> b = SplitWords(b_words);
   if (a.size() != b.size() || EditDistance(a_words, b_words) != 1) return false;
   const auto [one, other] = std::ranges::mismatch(a, b);
   const auto is_plain = [](std::u32string_view word) {

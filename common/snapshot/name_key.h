@@ -7,6 +7,11 @@
 
 namespace tundish::snapshot {
 
+// Thai to Khmer, and the scripts of China, Japan and Korea, where few characters make a word.
+bool IsDense(char32_t c);
+
+std::vector<std::u32string_view> SplitWords(std::u32string_view words);
+
 // Folded words in American spelling, with one space between them.
 std::u32string WordsOf(std::string_view text);
 

@@ -83,17 +83,6 @@ std::u32string_view WithoutQuestion(std::u32string_view words) {
   return words;
 }
 
-std::vector<Match> WithKey(const Snapshot& snapshot, std::u32string_view words) {
-  const std::u32string key = KeyOf(words);
-  std::vector<const NameIndex::Text*> texts;
-  for (int page = 0; page < snapshot.pages(); ++page) snapshot.IndexOf(page).FindKey(key, texts);
-  std::vector<Match> matches;
-  for (const NameIndex::Text* text : texts) {
-    if (snapshot.Exists(text->entity)) matches.push_back({text->entity, text->text, 1});
-  }
-  return matches;
-}
-
 // Drops the matches that do not satisfy `better`, if any does.
 void Prefer(std::vector<Match>& matches, absl::FunctionRef<bool(const Match&)> better) {
   if (std::ranges::any_of(matches, better)) std::erase_if(matches, std::not_fn(better));
@@ -109,6 +98,17 @@ std::string ListNames(const Snapshot& snapshot, const std::vector<Match>& matche
 
 }  // namespace
 
+std::vector<Match> WithKey(const Snapshot& snapshot, std::u32string_view words) {
+  const std::u32string key = KeyOf(words);
+  std::vector<const NameIndex::Text*> texts;
+  for (int page = 0; page < snapshot.pages(); ++page) snapshot.IndexOf(page).FindKey(key, texts);
+  std::vector<Match> matches;
+  for (const NameIndex::Text* text : texts) {
+    if (snapshot.Exists(text->entity)) matches.push_back({text->entity, text->text, 1});
+  }
+  return matches;
+}
+
 absl::StatusOr<std::vector<Match>> Search(const Snapshot& snapshot, std::string_view query, int limit) {
   RETURN_IF_ERROR(CheckLength(query));
   return Trimmed(query).empty() ? Busiest(snapshot, limit) : Nearest(snapshot, WordsOf(query), limit);
@@ -119,7 +119,8 @@ absl::StatusOr<EntityId> Resolve(const Snapshot& snapshot, std::string_view word
   std::string buffer;
   const std::string_view name = CanonicalName(words, buffer);
   if (name.empty()) return InvalidArgument("the name to look for is empty");
-  if (const auto exact = snapshot.FindEntity(name); exact && snapshot.Exists(*exact)) return *exact;
+  if (const auto exact = snapshot.FindEntity(name); exact && snapshot.Exists(snapshot.Survivor(*exact)))
+    return snapshot.Survivor(*exact);
 
   const std::u32string whole = WordsOf(name);
   const std::u32string_view subject = WithoutQuestion(whole);

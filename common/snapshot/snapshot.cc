@@ -2,19 +2,56 @@
 
 #include <algorithm>
 
+#include "common/snapshot/merges.h"
 #include "common/snapshot/name_index.h"
+#include "common/snapshot/schema.h"
 
 namespace tundish::snapshot {
+
+Snapshot::Snapshot(std::string graph)
+    : graph_(std::move(graph)),
+      schema_(std::make_shared<Schema>()),
+      rejected_(std::make_shared<absl::flat_hash_set<FactIds>>()),
+      merges_(std::make_shared<Merges>()),
+      moved_(std::make_shared<std::vector<MovedSource>>()) {}
 
 int Snapshot::UndoneBy(int number) const {
   const auto found = undone_by_.find(number);
   return found == undone_by_.end() ? 0 : found->second;
 }
 
-const graph::v1::Entity* Snapshot::Description(EntityId entity) const {
+const Snapshot::Described* Snapshot::DescribedOf(EntityId entity) const {
   const auto& described = PageOf(entity).described;
   const auto found = described.find(entity);
-  return found == described.end() ? nullptr : &found->second->current;
+  return found == described.end() || found->second->merged_away ? nullptr : found->second.get();
+}
+
+const graph::v1::Entity* Snapshot::Description(EntityId entity) const {
+  const Described* described = DescribedOf(entity);
+  return described == nullptr ? nullptr : &described->current;
+}
+
+std::string_view Snapshot::TypeKey(EntityId entity) const {
+  const Described* described = DescribedOf(entity);
+  return described == nullptr ? std::string_view() : described->type_key;
+}
+
+EntityId Snapshot::Survivor(EntityId entity) const { return merges_->Survivor(entity); }
+
+std::span<const EntityId> Snapshot::MergedInto(EntityId survivor) const { return merges_->Members(survivor); }
+
+const graph::v1::Basis* Snapshot::BasisOf(const Source& source) const {
+  const auto review = reviews_.find(source.revision);
+  if (review == reviews_.end() || source.row == 0 || source.row > review->second->bases.size())
+    return nullptr;
+  return &review->second->bases[source.row - 1];
+}
+
+bool Snapshot::Admits(EntityId head, RelationId relation, EntityId tail) const {
+  if (Rejected(head, relation, tail)) return false;
+  const std::optional<int> defined = relations_[relation].definition;
+  return !defined ||
+         (schema_->FitsHead(*defined, TypeKey(head)) && schema_->FitsTail(*defined, TypeKey(tail)));
 }
 
 std::string_view Snapshot::DisplayName(EntityId entity) const {

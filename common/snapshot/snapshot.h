@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <array>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "common/snapshot/adjacency.h"
@@ -16,7 +18,9 @@
 
 namespace tundish::snapshot {
 
+class Merges;
 class NameIndex;
+class Schema;
 
 struct Relation {
   std::string name;
@@ -24,6 +28,8 @@ struct Relation {
   // The role that its name gives it.
   graph::v1::RelationRole default_role;
   int fact_count = 0;
+  // Its place among the ontology's relations.
+  std::optional<int> definition;
 };
 
 // One revision of a graph, in memory. Immutable, so safe to share between threads; Builder makes the next
@@ -32,7 +38,7 @@ struct Relation {
 class Snapshot {
  public:
   // Revision 0, which is empty.
-  explicit Snapshot(std::string graph) : graph_(std::move(graph)) {}
+  explicit Snapshot(std::string graph);
 
   const std::string& graph() const { return graph_; }
   int revision() const { return revisions_.size(); }
@@ -57,8 +63,14 @@ class Snapshot {
   const graph::v1::Entity* Description(EntityId entity) const;
   // Its label if it has one, else its name.
   std::string_view DisplayName(EntityId entity) const;
-  // The id that was given to exactly this name.
+  // Its type, Squeezed; "" if it has none.
+  std::string_view TypeKey(EntityId entity) const;
+  // The id that was given to exactly this name. It may have been merged since: see Survivor.
   std::optional<EntityId> FindEntity(std::string_view name) const;
+
+  // The entity itself, unless it was merged into another: it then has no facts and no description.
+  EntityId Survivor(EntityId entity) const;
+  std::span<const EntityId> MergedInto(EntityId survivor) const;
 
   // By id.
   const std::vector<Relation>& relations() const { return relations_; }
@@ -74,6 +86,18 @@ class Snapshot {
   // Null if the graph does not hold it.
   const Edge* FindFact(EntityId head, RelationId relation, EntityId tail) const;
 
+  // Why a reviewer accepted it; null for the source of an import or an edit.
+  const graph::v1::Basis* BasisOf(const Source& source) const;
+
+  // The ontology, which may be empty.
+  const Schema& schema() const { return *schema_; }
+  bool Rejected(EntityId head, RelationId relation, EntityId tail) const {
+    return rejected_->contains({head, relation, tail});
+  }
+  // False if a reviewer rejected the fact, or the relation's domain or range rules it out. An entity without
+  // a type, or with one that the ontology lacks, fits anywhere. A few hash look-ups at most.
+  bool Admits(EntityId head, RelationId relation, EntityId tail) const;
+
   // The search index of the entities from `page` * kPageSize on. Made on first use.
   const NameIndex& IndexOf(int page) const;
   int pages() const { return entities_.size(); }
@@ -82,9 +106,12 @@ class Snapshot {
   friend class Builder;
 
   // What each revision said of an entity, which an undo needs, and the sum of it.
+  using History = std::vector<std::pair<int, graph::v1::EntityDescription>>;
   struct Described {
-    std::vector<std::pair<int, graph::v1::EntityDescription>> history;
+    History history;
     graph::v1::Entity current;
+    std::string type_key;
+    bool merged_away = false;
   };
   struct EntityPage {
     std::vector<std::string_view> names;
@@ -96,6 +123,7 @@ class Snapshot {
   static constexpr int kNameShards = 256;
 
   static int ShardOf(std::string_view name) { return std::hash<std::string_view>()(name) % kNameShards; }
+  const Described* DescribedOf(EntityId entity) const;
   const EntityPage& PageOf(EntityId entity) const { return *entities_[entity / kPageSize]; }
 
   std::string graph_;
@@ -120,6 +148,24 @@ class Snapshot {
   std::vector<Relation> relations_;
   absl::flat_hash_map<std::string, RelationId> relation_ids_;
   std::vector<ChosenRole> chosen_roles_;
+
+  using FactIds = std::tuple<EntityId, RelationId, EntityId>;
+  std::shared_ptr<const Schema> schema_;
+  // What each review said besides its facts, by revision.
+  struct Review {
+    std::vector<graph::v1::Basis> bases;
+    std::vector<FactIds> rejected;
+  };
+  absl::flat_hash_map<int, std::shared_ptr<const Review>> reviews_;
+  // Of all reviews that stand, between survivors.
+  std::shared_ptr<const absl::flat_hash_set<FactIds>> rejected_;
+
+  struct MovedSource {
+    FactIds given;
+    Source source;
+  };
+  std::shared_ptr<const Merges> merges_;
+  std::shared_ptr<const std::vector<MovedSource>> moved_;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

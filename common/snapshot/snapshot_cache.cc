@@ -11,6 +11,20 @@ SnapshotPtr SnapshotCache::Get(const std::string& graph) const {
                                                                      : found->second->snapshot;
 }
 
+std::vector<std::string> SnapshotCache::Names() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> names;
+  names.reserve(slots_.size());
+  for (const auto& [name, slot] : slots_) names.push_back(name);
+  return names;
+}
+
+void SnapshotCache::Forget(const std::string& graph) {
+  Update(graph, [&](const SnapshotPtr&) -> SnapshotPtr {
+    return std::make_shared<Snapshot>(graph);
+  }).IgnoreError();
+}
+
 absl::StatusOr<SnapshotPtr> SnapshotCache::Update(
     const std::string& graph, absl::FunctionRef<absl::StatusOr<SnapshotPtr>(SnapshotPtr)> advance) {
   std::unique_lock lock(mutex_);

@@ -18,6 +18,9 @@ class SnapshotCache {
   // Revision 0 if there is none.
   SnapshotPtr Get(const std::string& graph) const;
 
+  std::vector<std::string> Names() const;
+  void Forget(const std::string& graph);
+
   // Replaces the graph's snapshot with what `advance` makes of it. Updates of one graph take turns.
   absl::StatusOr<SnapshotPtr> Update(const std::string& graph,
                                      absl::FunctionRef<absl::StatusOr<SnapshotPtr>(SnapshotPtr)> advance);

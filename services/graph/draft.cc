@@ -11,7 +11,6 @@
 #include "services/graph/default_roles.h"
 
 namespace tundish::graph {
-namespace {
 
 absl::Status CheckName(std::string_view name) {
   if (name.empty()) return InvalidArgument("a name is empty");
@@ -21,7 +20,15 @@ absl::Status CheckName(std::string_view name) {
   return absl::OkStatus();
 }
 
-}  // namespace
+void AddIds(EntityId head, RelationId relation, EntityId tail, v1::FactColumns& facts) {
+  facts.add_heads(head);
+  facts.add_relations(relation);
+  facts.add_tails(tail);
+}
+
+std::string InWords(const v1::Triple& triple) {
+  return absl::StrCat(Quoted(triple.head()), " ", Quoted(triple.relation()), " ", Quoted(triple.tail()));
+}
 
 absl::Status CheckWeight(double weight) {
   return weight >= 0 && weight <= FLT_MAX
@@ -80,9 +87,7 @@ void Draft::ReserveSources(int count) {
 
 void Draft::AddSource(EntityId head, RelationId relation, EntityId tail, uint32_t row, float weight) {
   v1::FactColumns& added = *change_.mutable_added();
-  added.add_heads(head);
-  added.add_relations(relation);
-  added.add_tails(tail);
+  AddIds(head, relation, tail, added);
   added.add_rows(row);
   added.add_weights(weight);
   if (added.heads_size() % 16'384 == 0 && added.heads_size() < reserved_ && grown_) grown_(added);
@@ -108,8 +113,23 @@ absl::Status Draft::SetRole(RelationId relation, v1::RelationRole role) {
   return absl::OkStatus();
 }
 
+absl::Status Draft::GiveDefaultType(EntityId entity, std::string_view type) {
+  if (type.empty()) return absl::OkStatus();
+  v1::EntityDescription said;
+  said.mutable_entity()->set_type(type);
+  said.set_default_type(true);
+  return Describe(entity, std::move(said));
+}
+
+void Draft::Merge(EntityId kept, EntityId merged) {
+  v1::Merge& merge = *change_.add_merges();
+  merge.set_kept(kept);
+  merge.set_merged(merged);
+}
+
 bool Draft::empty() const {
-  return change_.added().heads().empty() && change_.removed().heads().empty() &&
+  return !insists_ && !change_.has_ontology() && change_.merges().empty() && change_.unmerged().empty() &&
+         change_.added().heads().empty() && change_.removed().heads().empty() &&
          change_.descriptions().empty() && change_.roles().empty() && change_.revision().undoes() == 0;
 }
 

@@ -38,7 +38,12 @@ class Draft {
   // `weight` is NaN for none, and `row` 0 for an edit.
   void AddSource(EntityId head, RelationId relation, EntityId tail, uint32_t row, float weight);
   absl::Status Describe(EntityId entity, v1::EntityDescription said);
+  // Does nothing if `type` is empty, and does not take the place of another type.
+  absl::Status GiveDefaultType(EntityId entity, std::string_view type);
   absl::Status SetRole(RelationId relation, v1::RelationRole role);
+  void Merge(EntityId kept, EntityId merged);
+  // Makes it a revision even if it changes nothing in the graph.
+  void Insist() { insists_ = true; }
 
   // True if it would change nothing.
   bool empty() const;
@@ -75,11 +80,17 @@ class Draft {
   v1::GraphChange change_;
   std::function<void(const v1::FactColumns&)> grown_;
   int reserved_ = 0;
+  bool insists_ = false;
   // The keys point into change_, whose strings do not move.
   absl::flat_hash_map<std::string_view, EntityId, Hash, Equal> new_entities_;
   absl::flat_hash_map<std::string_view, RelationId> new_relations_;
 };
 
+absl::Status CheckName(std::string_view name);
 absl::Status CheckWeight(double weight);
+
+void AddIds(EntityId head, RelationId relation, EntityId tail, v1::FactColumns& facts);
+// For a message.
+std::string InWords(const v1::Triple& triple);
 
 }  // namespace tundish::graph

@@ -11,10 +11,6 @@
 namespace tundish::graph {
 namespace {
 
-std::string InWords(const v1::Triple& triple) {
-  return absl::StrCat(Quoted(triple.head()), " ", Quoted(triple.relation()), " ", Quoted(triple.tail()));
-}
-
 std::string Summary(std::string_view verb, const google::protobuf::RepeatedPtrField<v1::Triple>& triples) {
   if (triples.empty()) return "";
   return absl::StrCat(verb, " ", triples.size() == 1 ? InWords(triples[0]) : Counted(triples.size(), "fact"));
@@ -26,14 +22,12 @@ absl::Status Remove(const v1::Triple& triple, Draft& draft) {
   const auto head = graph.FindEntity(CanonicalName(triple.head(), buffer));
   const auto relation = graph.FindRelation(CanonicalName(triple.relation(), buffer));
   const auto tail = graph.FindEntity(CanonicalName(triple.tail(), buffer));
-  if (!head || !relation || !tail || graph.FindFact(*head, *relation, *tail) == nullptr) {
+  if (!head || !relation || !tail ||
+      graph.FindFact(graph.Survivor(*head), *relation, graph.Survivor(*tail)) == nullptr) {
     return absl::NotFoundError(absl::StrCat("graph ", Quoted(graph.graph()), " has no fact ", InWords(triple),
                                             "; removing needs the exact names"));
   }
-  v1::FactColumns& removed = *draft.change().mutable_removed();
-  removed.add_heads(*head);
-  removed.add_relations(*relation);
-  removed.add_tails(*tail);
+  AddIds(*head, *relation, *tail, *draft.change().mutable_removed());
   return absl::OkStatus();
 }
 
@@ -54,14 +48,15 @@ absl::Status DraftUndo(int revision, Draft& draft) {
     return absl::NotFoundError(absl::StrCat("graph ", Quoted(graph.graph()), " has no revision ", revision,
                                             "; its latest is ", graph.revision()));
   }
-  const std::string& file = graph.RevisionAt(revision).file();
-  if (file.empty())
-    return FailedPrecondition("revision ", revision, " is not an import, and only imports can be undone");
+  const v1::Revision& undone = graph.RevisionAt(revision);
+  if (!undone.reversible())
+    return FailedPrecondition("revision ", revision,
+                              " is not an import, a merge or a review, so it cannot be undone");
   if (const int later = graph.UndoneBy(revision))
     return FailedPrecondition("revision ", revision, " was undone already, by revision ", later);
   draft.change().mutable_revision()->set_undoes(revision);
   draft.change().mutable_revision()->set_summary(
-      absl::StrCat("undid revision ", revision, ", the import of ", file));
+      absl::StrCat("undid revision ", revision, ", which ", undone.summary()));
   return absl::OkStatus();
 }
 
@@ -90,7 +85,7 @@ absl::Status DraftEntityUpdate(const v1::Entity& entity, Draft& draft) {
   *said.mutable_entity() = entity;
   said.set_replaces(true);
   draft.change().mutable_revision()->set_summary(absl::StrCat("described ", Quoted(entity.name())));
-  return draft.Describe(id, std::move(said));
+  return draft.Describe(id < draft.base().entity_ids() ? draft.base().Survivor(id) : id, std::move(said));
 }
 
 absl::Status DraftRoleChange(std::string_view relation, v1::RelationRole role, Draft& draft) {

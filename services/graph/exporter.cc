@@ -26,8 +26,9 @@ std::vector<Column> Facts(const snapshot::Snapshot& graph, bool each_source) {
         roles.AddText(relation.role == relation.default_role ? "" : EnumWord(relation.role));
         const v1::Revision& revision = graph.RevisionAt(source.revision);
         if (each_source)
-          origins.AddText(revision.file().empty() ? revision.author()
-                                                  : absl::StrCat(revision.file(), " row ", source.row));
+          origins.AddText(revision.file().empty()
+                              ? revision.author()
+                              : absl::StrCat(revision.file(), " row ", uint32_t{source.row}));
       }
     }
   }

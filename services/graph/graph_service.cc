@@ -4,20 +4,13 @@
 #include "services/graph/importer.h"
 
 namespace tundish::graph {
-namespace {
 
 using snapshot::Snapshot;
 
-template <typename Response>
-auto ReportRevision(Response& response) {
-  return [&response](const Snapshot&, const Snapshot& after) { response.set_revision(after.revision()); };
-}
-
-}  // namespace
-
 void GraphService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &GraphService::ImportTable);
-  handlers.Add(this, &GraphService::UndoImport);
+  handlers.Add(this, &GraphService::UndoRevision);
+  handlers.Add(this, &GraphService::DeleteGraph);
   handlers.Add(this, &GraphService::EditFacts);
   handlers.Add(this, &GraphService::UpdateEntity);
   handlers.Add(this, &GraphService::SetRelationRole);
@@ -43,14 +36,19 @@ absl::Status GraphService::ImportTable(const Call& call, const v1::ImportTableRe
       {.draft = draft, .report = report, .may_create = true, .dry_run = request.validate_only()}, response);
 }
 
-absl::Status GraphService::UndoImport(const Call& call, const v1::UndoImportRequest& request,
-                                      v1::UndoImportResponse& response) {
+absl::Status GraphService::UndoRevision(const Call& call, const v1::UndoRevisionRequest& request,
+                                        v1::UndoRevisionResponse& response) {
   const auto draft = [&](Draft& next) { return DraftUndo(request.revision(), next); };
   const auto report = [&](const Snapshot& before, const Snapshot& after) {
     response.set_revision(after.revision());
-    response.set_removed_facts(before.fact_count() - after.fact_count());
+    response.set_removed_facts(std::max(0, before.fact_count() - after.fact_count()));
   };
   return graphs_.Apply(call, request.graph(), {draft, report}, response);
+}
+
+absl::Status GraphService::DeleteGraph(const Call& call, const v1::DeleteGraphRequest& request,
+                                       v1::DeleteGraphResponse& response) {
+  return graphs_.Delete(call, request.graph(), *response.mutable_graph(), response);
 }
 
 absl::Status GraphService::EditFacts(const Call& call, const v1::EditFactsRequest& request,

@@ -13,11 +13,15 @@ class GraphService {
 
   void Mount(server::Handlers& handlers);
 
+  Graphs& graphs() { return graphs_; }
+
  private:
   absl::Status ImportTable(const Call& call, const v1::ImportTableRequest& request, const Table& table,
                            v1::ImportTableResponse& response);
-  absl::Status UndoImport(const Call& call, const v1::UndoImportRequest& request,
-                          v1::UndoImportResponse& response);
+  absl::Status UndoRevision(const Call& call, const v1::UndoRevisionRequest& request,
+                            v1::UndoRevisionResponse& response);
+  absl::Status DeleteGraph(const Call& call, const v1::DeleteGraphRequest& request,
+                           v1::DeleteGraphResponse& response);
   absl::Status EditFacts(const Call& call, const v1::EditFactsRequest& request,
                          v1::EditFactsResponse& response);
   absl::Status UpdateEntity(const Call& call, const v1::UpdateEntityRequest& request,

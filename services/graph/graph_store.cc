@@ -188,13 +188,18 @@ absl::Status GraphStore::Publish(Transaction& transaction, const v1::GraphChange
                                  const snapshot::Snapshot& after) const {
   const int64_t number = after.revision();
   ASSIGN_OR_RETURN(const auto latest,
-                   transaction.QueryInt("SELECT revision FROM graphs WHERE name = $1", {after.graph()}));
-  if (latest.value_or(0) != number - 1)
+                   transaction.QueryTexts("SELECT uid FROM graphs WHERE name = $1", {after.graph()}));
+  if ((latest.empty() ? "" : latest[0]) != (number == 1 ? "" : after.RevisionAt(number - 1).uid()))
     return absl::AbortedError("other writes to the graph kept coming first; try again");
   v1::GraphChange head;
   *head.mutable_revision() = change.revision();
   *head.mutable_new_relations() = change.new_relations();
   *head.mutable_roles() = change.roles();
+  if (change.has_ontology()) *head.mutable_ontology() = change.ontology();
+  *head.mutable_bases() = change.bases();
+  *head.mutable_rejected() = change.rejected();
+  *head.mutable_merges() = change.merges();
+  *head.mutable_unmerged() = change.unmerged();
   ASSIGN_OR_RETURN(const int64_t batch, staged.batch.Publish(transaction));
   RETURN_IF_ERROR(
       transaction.Execute("INSERT INTO graph_revisions VALUES ($1, $2, $3, $4)",
@@ -206,22 +211,47 @@ absl::Status GraphStore::Publish(Transaction& transaction, const v1::GraphChange
        int64_t{after.fact_count()}});
 }
 
+absl::StatusOr<bool> GraphStore::Has(Transaction& transaction, const std::string& graph) {
+  ASSIGN_OR_RETURN(const auto revision,
+                   transaction.QueryInt("SELECT revision FROM graphs WHERE name = $1", {graph}));
+  return revision.has_value();
+}
+
+absl::Status GraphStore::Delete(Transaction& transaction, const std::string& graph) {
+  for (const Section& section : kSections) {
+    RETURN_IF_ERROR(transaction.Execute(
+        absl::StrCat("DELETE FROM ", section.table.table,
+                     " WHERE batch IN (SELECT batch FROM graph_revisions WHERE graph = $1)"),
+        {graph}));
+  }
+  RETURN_IF_ERROR(transaction.Execute("DELETE FROM graph_revisions WHERE graph = $1", {graph}));
+  return transaction.Execute("DELETE FROM graphs WHERE name = $1", {graph});
+}
+
 absl::Status GraphStore::ReadChanges(const std::string& graph, int since, int until,
                                      absl::FunctionRef<absl::Status(v1::GraphChange&)> take) const {
+  std::optional<int64_t> first_batch;
   for (int64_t number = since + 1; number <= until; ++number) {
     v1::Revision revision;
     for (Cursor cursor; !cursor.done();) {
       v1::GraphChange part;
       RETURN_IF_ERROR(database_->Read([&](Transaction& transaction) -> absl::Status {
-        if (cursor.batch == 0) {
+        const auto batch_of = [&](int64_t of) {
+          return transaction.QueryInt("SELECT batch FROM graph_revisions WHERE graph = $1 AND number = $2",
+                                      {graph, of});
+        };
+        // The graph may be deleted, and made again, between two parts.
+        ASSIGN_OR_RETURN(const auto first, batch_of(1));
+        if (!first || std::exchange(first_batch, first).value_or(*first) != *first)
+          return absl::AbortedError(
+              absl::StrCat("graph ", Quoted(graph), " was deleted while it was being read"));
+        ASSIGN_OR_RETURN(const auto batch, batch_of(number));
+        if (!batch)
+          return absl::DataLossError(absl::StrCat("the store lacks revision ", number, " of ", graph));
+        if (std::exchange(cursor.batch, *batch) == 0) {
           RETURN_IF_ERROR(
-              transaction.Query("SELECT batch, head FROM graph_revisions WHERE graph = $1 AND number = $2",
-                                {graph, number}, [&](const Row& row) {
-                                  cursor.batch = row.Int(0);
-                                  return row.Parse(1, part);
-                                }));
-          if (cursor.batch == 0)
-            return absl::DataLossError(absl::StrCat("the store lacks revision ", number, " of ", graph));
+              transaction.Query("SELECT head FROM graph_revisions WHERE graph = $1 AND number = $2",
+                                {graph, number}, [&](const Row& row) { return row.Parse(0, part); }));
           revision = part.revision();
         }
         return cursor.Read(transaction, part);

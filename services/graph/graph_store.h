@@ -1,4 +1,4 @@
-// Graphs in SQL: a log of revisions that is only appended to.
+// Graphs in SQL: a log of revisions that is only appended to, until the whole graph is deleted.
 #pragma once
 
 #include <absl/status/statusor.h>
@@ -43,6 +43,9 @@ class GraphStore {
   // `after` is the graph with the change. ABORTED if another replica has made that revision in the meantime.
   absl::Status Publish(store::Transaction& transaction, const v1::GraphChange& change, Staged& staged,
                        const snapshot::Snapshot& after) const;
+
+  static absl::StatusOr<bool> Has(store::Transaction& transaction, const std::string& graph);
+  static absl::Status Delete(store::Transaction& transaction, const std::string& graph);
 
   // The revisions after `since` up to `until`, in parts that fit a message. No transaction is open during
   // `take`.

@@ -53,7 +53,11 @@ absl::StatusOr<SnapshotPtr> Graphs::Current(const std::string& graph) {
   RETURN_IF_ERROR(CheckIdentifier("graph", graph));
   SnapshotPtr known = cache_.Get(graph);
   ASSIGN_OR_RETURN(const v1::Graph head, store_.Head(graph));
-  if (head.revision() == 0) return NoSuchGraph(graph);
+  if (head.revision() == 0) {
+    // Another replica may have deleted it.
+    if (known->revision() > 0) cache_.Forget(graph);
+    return NoSuchGraph(graph);
+  }
   if (head.revision_uid() == known->revision_uid()) return known;
   return cache_.Update(graph, [&](SnapshotPtr latest) { return CaughtUp(std::move(latest)); });
 }
@@ -89,7 +93,13 @@ absl::StatusOr<SnapshotPtr> Graphs::Attempt(const Call& call, const SnapshotPtr&
   SnapshotPtr latest = before;
   RETURN_IF_ERROR(store::WriteOnce(store_.database(), call, response, [&](store::Transaction& transaction) {
     latest = after;
-    return changes ? store_.Publish(transaction, change, staged, *after) : absl::OkStatus();
+    if (!changes) return absl::OkStatus();
+    RETURN_IF_ERROR(store_.Publish(transaction, change, staged, *after));
+    if (revision.undoes() != 0) {
+      for (const Undone& follow : on_undo_)
+        RETURN_IF_ERROR(follow(transaction, after->graph(), revision.undoes()));
+    }
+    return write.commit ? write.commit(transaction) : absl::OkStatus();
   }));
   return latest;
 }
@@ -109,6 +119,32 @@ absl::Status Graphs::Apply(const Call& call, const std::string& graph, const Wri
     }
   };
   return cache_.Update(graph, advance).status();
+}
+
+absl::Status Graphs::WriteBeside(const Call& call, const snapshot::Snapshot& graph,
+                                 google::protobuf::Message& response, store::Database::Work work) const {
+  return store::WriteOnce(
+      store_.database(), call, response, [&](store::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(const bool exists, GraphStore::Has(transaction, graph.graph()));
+        return exists ? work(transaction)
+                      : absl::NotFoundError(
+                            absl::StrCat("graph ", Quoted(graph.graph()), " has just been deleted"));
+      });
+}
+
+absl::Status Graphs::Delete(const Call& call, const std::string& graph, v1::Graph& deleted,
+                            google::protobuf::Message& response) {
+  RETURN_IF_ERROR(CheckIdentifier("graph", graph));
+  ASSIGN_OR_RETURN(const bool done, store::Replay(store_.database(), call, response));
+  if (done) return absl::OkStatus();
+  ASSIGN_OR_RETURN(deleted, store_.Head(graph));
+  if (deleted.revision() == 0) return NoSuchGraph(graph);
+  RETURN_IF_ERROR(store::WriteOnce(store_.database(), call, response, [&](store::Transaction& transaction) {
+    for (const Deleted& follow : on_delete_) RETURN_IF_ERROR(follow(transaction, graph));
+    return GraphStore::Delete(transaction, graph);
+  }));
+  cache_.Forget(graph);
+  return absl::OkStatus();
 }
 
 }  // namespace tundish::graph

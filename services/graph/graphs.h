@@ -12,11 +12,13 @@ namespace tundish::graph {
 // The store and its snapshots, kept in step. Safe to share between threads; replicas may share the store.
 class Graphs {
  public:
-  // Both may be called again if another replica writes first.
+  // Each may be called again if another replica writes first.
   struct Write {
     absl::FunctionRef<absl::Status(Draft&)> draft;
     // Fills the response. The two are the same if the draft was empty.
     absl::FunctionRef<void(const snapshot::Snapshot& before, const snapshot::Snapshot& after)> report;
+    // More to write in the transaction that publishes the revision.
+    std::function<absl::Status(store::Transaction&)> commit;
     bool may_create = false;
     bool dry_run = false;
   };
@@ -32,6 +34,19 @@ class Graphs {
   absl::Status Apply(const Call& call, const std::string& graph, const Write& write,
                      google::protobuf::Message& response);
 
+  // Writes something that belongs to the graph and makes no revision, once for each request.
+  absl::Status WriteBeside(const Call& call, const snapshot::Snapshot& graph,
+                           google::protobuf::Message& response, store::Database::Work work) const;
+
+  absl::Status Delete(const Call& call, const std::string& graph, v1::Graph& deleted,
+                      google::protobuf::Message& response);
+
+  // Whoever keeps such things follows undos and deletions, in their transactions. Call these before serving.
+  using Undone = std::function<absl::Status(store::Transaction&, const std::string& graph, int revision)>;
+  using Deleted = std::function<absl::Status(store::Transaction&, const std::string& graph)>;
+  void OnUndo(Undone follow) { on_undo_.push_back(std::move(follow)); }
+  void OnDelete(Deleted follow) { on_delete_.push_back(std::move(follow)); }
+
  private:
   absl::Status NoSuchGraph(const std::string& graph) const;
   absl::StatusOr<snapshot::SnapshotPtr> CaughtUp(snapshot::SnapshotPtr known) const;
@@ -42,6 +57,16 @@ class Graphs {
 
   const GraphStore store_;
   snapshot::SnapshotCache cache_;
+  std::vector<Undone> on_undo_;
+  std::vector<Deleted> on_delete_;
 };
+
+// A Write::report that gives only the new revision.
+template <typename Response>
+auto ReportRevision(Response& response) {
+  return [&response](const snapshot::Snapshot&, const snapshot::Snapshot& after) {
+    response.set_revision(after.revision());
+  };
+}
 
 }  // namespace tundish::graph

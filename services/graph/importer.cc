@@ -295,6 +295,7 @@ absl::Status DraftImport(const Table& table, const v1::ImportTableRequest& reque
   if (request.replaces_revision() != 0) RETURN_IF_ERROR(DraftUndo(request.replaces_revision(), draft));
   v1::Revision& revision = *draft.change().mutable_revision();
   revision.set_file(table.source());
+  revision.set_reversible(true);
   // Only a file with a namesake needs its checksum before its rows are read.
   const std::shared_future<std::string> sha256 =
       std::async(std::launch::async, [&] { return table.Sha256Hex(); });

@@ -1,6 +1,7 @@
 #include "common/base/status.h"
+#include "common/jobs/dispatcher.h"
 #include "common/server/process.h"
-#include "services/graph/graph_service.h"
+#include "services/graph/services.h"
 #include "services/graph/units/unit_service.h"
 
 namespace tundish::graph {
@@ -8,11 +9,13 @@ namespace {
 
 absl::Status Run(server::Process& process) {
   ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
-  ASSIGN_OR_RETURN(const GraphStore store, GraphStore::Open(*database));
-  GraphService service(store);
+  ASSIGN_OR_RETURN(const auto services, Services::Open(*database));
+  if (jobs::IsWorker()) return jobs::Work(services->jobs(), services->Runners());
   server::Handlers handlers;
-  service.Mount(handlers);
+  services->Mount(handlers);
   RETURN_IF_ERROR(MountUnits(*database, handlers));
+  const jobs::Dispatcher dispatcher(services->jobs(), jobs::DispatcherOptions::Of(process),
+                                    process.metrics());
   return process.Serve(std::move(handlers));
 }
 
@@ -21,6 +24,6 @@ absl::Status Run(server::Process& process) {
 
 int main(int argc, char** argv) {
   return tundish::server::Process::Main(
-      {.name = "graph", .description = "Keeps the plant's knowledge graphs."}, argc, argv,
+      {.name = "graph", .description = "Keeps the plant's knowledge graphs.", .runs_jobs = true}, argc, argv,
       tundish::graph::Run);
 }

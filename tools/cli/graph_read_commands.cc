@@ -2,7 +2,7 @@
 
 #include "common/base/enum_words.h"
 #include "common/base/text.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/knowledge/groups.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 
 namespace tundish::cli {
@@ -118,7 +118,17 @@ std::string_view DisplayName(const v1::EntityRef& entity) {
   return entity.label().empty() ? entity.name() : entity.label();
 }
 
+std::string BasisText(const v1::Basis& basis) {
+  return absl::StrCat(basis.document() == 0
+                          ? EnumWord(basis.origin())
+                          : absl::StrCat(basis.document_name(), " sentence ", basis.sentence()),
+                      basis.text().empty() ? "" : ": ", basis.text());
+}
+
 std::string SourceText(const v1::Source& source) {
+  if (source.has_basis())
+    return absl::StrCat("accepted by ", source.author(), " at ", TimeText(source.time()), ", from ",
+                        BasisText(source.basis()));
   return source.file().empty() ? absl::StrCat(source.author(), " at ", TimeText(source.time()))
                                : absl::StrCat(source.file(), " row ", source.row());
 }

@@ -1,6 +1,6 @@
 #include "common/base/enum_words.h"
 #include "common/base/text.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/knowledge/groups.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 
 namespace tundish::cli {
@@ -119,18 +119,28 @@ absl::Status RunImport(Context& context, Import& import) {
   return context.Print(sheet, tables.size() == 1 ? &report : nullptr, text);
 }
 
-template <typename Response, typename Request>
-absl::Status Write(const Context& context, const Request& request) {
-  Response response;
-  RETURN_IF_ERROR(context.Call("graph", request, response));
-  Sheet sheet({"graph", "revision"});
-  sheet.Add({request.graph(), response.revision()});
-  return context.Print(sheet, &response,
-                       absl::StrCat(request.graph(), " is at revision ", response.revision(), ".\n"));
+struct Drop {
+  v1::DeleteGraphRequest request;
+  bool sure = false;
+};
+
+absl::Status RunDrop(Context& context, Drop& given) {
+  if (!given.sure) {
+    return InvalidArgument("this erases ", Quoted(given.request.graph()),
+                           " with its history, review queue and documents, and cannot be undone; add --yes");
+  }
+  v1::DeleteGraphResponse response;
+  RETURN_IF_ERROR(context.Call("graph", given.request, response));
+  const v1::Graph& graph = response.graph();
+  Sheet sheet({"graph", "entities", "facts"});
+  sheet.Add({graph.name(), graph.entity_count(), graph.fact_count()});
+  return context.Print(
+      sheet, &response,
+      absl::StrCat("Erased ", graph.name(), ", which had ", Counted(graph.fact_count(), "fact"), ".\n"));
 }
 
-absl::Status RunUndo(Context& context, v1::UndoImportRequest& request) {
-  v1::UndoImportResponse response;
+absl::Status RunUndo(Context& context, v1::UndoRevisionRequest& request) {
+  v1::UndoRevisionResponse response;
   RETURN_IF_ERROR(context.Call("graph", request, response));
   Sheet sheet({"graph", "revision", "removed_facts"});
   sheet.Add({request.graph(), response.revision(), response.removed_facts()});
@@ -141,7 +151,7 @@ absl::Status RunUndo(Context& context, v1::UndoImportRequest& request) {
 }
 
 absl::Status RunEditFacts(Context& context, v1::EditFactsRequest& request) {
-  return Write<v1::EditFactsResponse>(context, request);
+  return WriteGraph<v1::EditFactsResponse>(context, request);
 }
 
 // An edit keeps what its flags do not name. Only a new weight keeps the fact's sources too.
@@ -179,7 +189,7 @@ struct Role {
 absl::Status RunRole(Context& context, Role& given) {
   ASSIGN_OR_RETURN(const auto role, ParseEnumWord<v1::RelationRole>("role", given.role));
   given.request.set_role(role);
-  return Write<v1::SetRelationRoleResponse>(context, given.request);
+  return WriteGraph<v1::SetRelationRoleResponse>(context, given.request);
 }
 
 struct Describe {
@@ -212,7 +222,7 @@ absl::Status RunDescribe(Context& context, Describe& given) {
     if (attribute.second.empty()) entity.mutable_attributes()->erase(attribute.first);
   }
   if (entity.name() != given.lookup.entity()) Tell(absl::StrCat("Describing ", Quoted(entity.name()), "."));
-  return Write<v1::UpdateEntityResponse>(context, request);
+  return WriteGraph<v1::UpdateEntityResponse>(context, request);
 }
 
 void AddTriple(CLI::App& app, v1::Triple& triple) {
@@ -247,12 +257,16 @@ void AddImportCommand(CLI::App& graph, Context& context) {
 void AddGraphWriteCommands(CLI::App& graph, Context& context) {
   AddImportCommand(graph, context);
 
-  const auto undo =
-      context.AddCommand(graph, "undo", "Take an import back; facts with another source stay", RunUndo);
+  const auto undo = context.AddCommand(graph, "undo", "Take back an import, a merge or a review", RunUndo);
   AddGraphArgument(undo.app, undo.values);
-  AddNumber(undo.app, "REVISION", undo.values, &v1::UndoImportRequest::set_revision,
+  AddNumber(undo.app, "REVISION", undo.values, &v1::UndoRevisionRequest::set_revision,
             "As `graph history` shows it")
       ->required();
+
+  const auto drop =
+      context.AddCommand(graph, "drop", "Erase a whole graph, for good; needs an admin", RunDrop);
+  AddGraphArgument(drop.app, drop.values.request);
+  drop.app.add_flag("--yes", drop.values.sure, "Confirm it");
 
   const auto add = context.AddCommand(graph, "add", "Add a fact, with you as its source", RunEditFacts);
   const auto edit = context.AddCommand(graph, "edit", "Change a fact", RunEdit);

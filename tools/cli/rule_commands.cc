@@ -2,6 +2,7 @@
 #include "common/base/enum_words.h"
 #include "common/base/limits.h"
 #include "common/base/text.h"
+#include "tools/cli/knowledge/proposing.h"
 #include "tools/cli/triple_commands.h"
 #include "tundish/reasoning_evaluator/v1/reasoning_evaluator.pb.h"
 
@@ -125,9 +126,31 @@ absl::Status RunSet(Context& context, v1::SetRuleRequest& request) {
 struct Predict {
   v1::PredictByRulesRequest request;
   std::string file;
+  bool propose = false;
 };
 
+// The answers that have a proof. A score of the rules is no probability, so the best rule's confidence stands
+// in.
+std::vector<graph::v1::ProposedFact> Suggestions(const v1::PredictByRulesResponse& response) {
+  std::vector<graph::v1::ProposedFact> facts;
+  for (const v1::RulePrediction& prediction : response.predictions()) {
+    for (const v1::ProvedAnswer& answer : prediction.answers()) {
+      if (answer.proofs().empty()) continue;
+      const v1::Proof& proof = answer.proofs(0);
+      graph::v1::ProposedFact& fact = facts.emplace_back();
+      fact.mutable_triple()->set_head(proof.conclusion().head().name());
+      fact.mutable_triple()->set_relation(proof.conclusion().relation());
+      fact.mutable_triple()->set_tail(proof.conclusion().tail().name());
+      fact.set_origin(graph::v1::ORIGIN_RULES);
+      fact.set_score(proof.confidence());
+      fact.set_why(absl::StrCat(proof.sentence(), " Here: ", FactsText(proof)));
+    }
+  }
+  return facts;
+}
+
 absl::Status RunPredict(Context& context, Predict& given) {
+  if (given.propose) given.request.set_proofs(std::max(1, given.request.proofs()));
   v1::PredictByRulesResponse response;
   RETURN_IF_ERROR(AskOfGraph(context, kProcess, given.file, given.request, response));
   Sheet sheet({"row", "rank", "entity", "score", "label", "rules", "confidence", "rule", "proof"});
@@ -151,7 +174,8 @@ absl::Status RunPredict(Context& context, Predict& given) {
                               proof.confidence(), Printable(FactsText(proof)));
     }
   }
-  return context.Print(sheet, &response, text);
+  RETURN_IF_ERROR(context.Print(sheet, &response, text));
+  return given.propose ? Propose(context, given.request.graph(), Suggestions(response)) : absl::OkStatus();
 }
 
 absl::Status RunEvaluate(Context& context, JobStart<v1::EvaluateRulesRequest>& start) {
@@ -247,6 +271,7 @@ void AddRuleCommands(CLI::App& app, Context& context) {
   AddNumber(predict.app, "--top", request, &v1::PredictByRulesRequest::set_top, "Answers for each row [10]");
   AddNumber(predict.app, "--proofs", request, &v1::PredictByRulesRequest::set_proofs,
             "Proofs for each answer [1]");
+  predict.app.add_flag("--propose", predict.values.propose, "Send the proved answers to the review queue");
   context.AddFileFlags(predict.app);
 
   AddEvaluationOptions(

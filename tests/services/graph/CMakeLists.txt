@@ -1,1 +1,2 @@
-tundish_test(graph_test SOURCES graph_service_test.cc layout_test.cc DEPS graph_service snapshot_follower)
+tundish_test(graph_test SOURCES graph_service_test.cc layout_test.cc review_test.cc
+             DEPS knowledge_services snapshot_follower)

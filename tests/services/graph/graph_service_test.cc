@@ -1,61 +1,12 @@
-#include "services/graph/graph_service.h"
-
 #include "common/snapshot/follower.h"
 #include "common/table/csv_writer.h"
-#include "tests/support/fixtures.h"
-#include "tests/support/test_server.h"
+#include "tests/services/graph/replica.h"
 
 namespace tundish::test {
 namespace {
 
-namespace v1 = graph::v1;
 using absl::StatusCode;
 using testing::HasSubstr;
-
-// One process of the service.
-struct Replica {
-  explicit Replica(std::unique_ptr<store::Database> own) : database(std::move(own)) {}
-
-  server::Handlers Mounted() {
-    server::Handlers handlers;
-    service.Mount(handlers);
-    return handlers;
-  }
-
-  absl::StatusOr<v1::ImportTableResponse> Import(const Table& table, const std::string& settings = "",
-                                                 const std::string& graph = "g") const {
-    v1::ImportTableResponse response;
-    RETURN_IF_ERROR(
-        client.Upload(Proto<v1::ImportTableRequest>("graph: '" + graph + "' " + settings), table, response));
-    return response;
-  }
-
-  Table Export(const std::string& content = "UNSPECIFIED", const std::string& graph = "g") const {
-    v1::ExportTableResponse first;
-    return Must(client.DownloadTable(
-        Proto<v1::ExportTableRequest>("graph: '" + graph + "' content: EXPORT_CONTENT_" + content), first));
-  }
-
-  template <typename Request, typename Response>
-  absl::StatusOr<Response> Ask(const std::string& request) const {
-    return test::Ask<Request, Response>(client, "graph: 'g' " + request);
-  }
-  auto Edit(const std::string& request) const {
-    return Ask<v1::EditFactsRequest, v1::EditFactsResponse>(request);
-  }
-  auto Undo(int revision) const {
-    return Ask<v1::UndoImportRequest, v1::UndoImportResponse>(absl::StrCat("revision: ", revision));
-  }
-  auto Neighbours(const std::string& request) const {
-    return Ask<v1::ListNeighboursRequest, v1::ListNeighboursResponse>(request);
-  }
-  auto Get() const { return Ask<v1::GetGraphRequest, v1::GetGraphResponse>(""); }
-
-  std::unique_ptr<store::Database> database;
-  graph::GraphService service{Must(graph::GraphStore::Open(*database))};
-  TestServer server{Mounted()};
-  client::Client client = server.Connect("editor");
-};
 
 class Graph : public StoreTest {
  protected:

@@ -17,7 +17,7 @@ export function History({ graph }: { graph: string }): JSX.Element {
   const [done, setDone] = useState("");
   const canEdit = useCanEdit();
   const undo = async (revision: number): Promise<void> => {
-    const { removedFacts } = await graphs.call("undoImport", { graph, revision });
+    const { removedFacts } = await graphs.call("undoRevision", { graph, revision });
     setDone(`Revision ${revision} is undone, which removed ${counted(removedFacts, "fact")}.`);
   };
   return (

@@ -11,7 +11,7 @@ export interface Reading {
   columnNames: string;
 }
 
-const noLink: Link = { headColumn: "", relation: "", tailColumn: "" };
+const noLink: Link = { headColumn: "", relation: "", tailColumn: "", relationColumn: "", weightColumn: "" };
 
 export const defaultReading: Reading = {
   layout: "LAYOUT_UNSPECIFIED",
@@ -24,6 +24,7 @@ const layouts: Record<Layout, string> = {
   LAYOUT_TRIPLES: "Facts: head, relation, tail",
   LAYOUT_LINKS: "A sheet, such as defect, cause, remedy",
   LAYOUT_ENTITIES: "Entities: name, type, aliases",
+  LAYOUT_NEO4J: "Neo4j nodes or relationships",
 };
 
 export function requestFor(reading: Reading): { layout: Layout; links: Link[]; columns: string[] } {
@@ -38,7 +39,12 @@ export function requestFor(reading: Reading): { layout: Layout; links: Link[]; c
 /** The links that the service proposes when it cannot tell how to read a sheet with these columns. */
 export function linksProposedIn(error: ApiError | undefined, columns: string[]): Link[] {
   return [...(error?.message.matchAll(/--link "([^",]+),([^",]+),([^",]+)"/g) ?? [])]
-    .map(([, headColumn = "", relation = "", tailColumn = ""]) => ({ headColumn, relation, tailColumn }))
+    .map(([, headColumn = "", relation = "", tailColumn = ""]) => ({
+      ...noLink,
+      headColumn,
+      relation,
+      tailColumn,
+    }))
     .filter(({ headColumn, tailColumn }) => columns.includes(headColumn) && columns.includes(tailColumn));
 }
 

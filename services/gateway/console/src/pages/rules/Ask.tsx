@@ -8,6 +8,8 @@ import { Panel } from "../../components/Panel";
 import { Picture } from "../../components/Picture";
 import { count, counted, decimal, nameOf, percent } from "../../format";
 import { go } from "../../shell/route";
+import { ProposeButton } from "../knowledge/Propose";
+import type { ProposedFact } from "../knowledge/services";
 import { questionText, TripleQuestion } from "../train/TripleQuestion";
 import type { ProvedAnswer, RulePredictions } from "./messages";
 import { drawProof, ProofFacts } from "./proofs";
@@ -87,6 +89,11 @@ function Answers({ graph, answer }: { graph: string; answer: RulePredictions }):
               Rules of version {modelVersion}. Answers that revision {graphRevision} records are left out. A
               score is not a probability.
             </p>
+            <ProposeButton
+              graph={graph}
+              facts={suggestionsOf(answers)}
+              label="Send all proved answers to review"
+            />
           </Panel>
           <Proofs graph={graph} answer={open} />
         </div>
@@ -94,6 +101,17 @@ function Answers({ graph, answer }: { graph: string; answer: RulePredictions }):
     </>
   );
 }
+
+/** A score of the rules is no probability, so the best rule's confidence stands in. */
+const suggestionsOf = (answers: ProvedAnswer[]): ProposedFact[] =>
+  answers.flatMap(({ proofs }) =>
+    proofs.slice(0, 1).map(({ conclusion, confidence, sentence, facts }) => ({
+      triple: { head: conclusion?.head?.name, relation: conclusion?.relation, tail: conclusion?.tail?.name },
+      origin: "ORIGIN_RULES",
+      score: confidence,
+      why: `${sentence} Here: ${facts.map((fact) => `${nameOf(fact.head)} -[${fact.relation}]-> ${nameOf(fact.tail)}`).join("; ")}`,
+    })),
+  );
 
 function Proofs({ graph, answer }: { graph: string; answer: ProvedAnswer }): JSX.Element {
   const { entity, proofs, ruleCount = 0 } = answer;
@@ -115,6 +133,7 @@ function Proofs({ graph, answer }: { graph: string; answer: ProvedAnswer }): JSX
         <span class="key-recorded">recorded fact</span>
         <span class="key-inferred">inferred fact</span>
       </div>
+      <ProposeButton graph={graph} facts={suggestionsOf([answer])} />
       {proofs.map((proof) => (
         <div class="halves close proof-row">
           <div class="stack">
