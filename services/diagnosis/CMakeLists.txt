@@ -2,6 +2,7 @@ tundish_storage_protos(diagnosis_file_protos model_file.proto)
 tundish_library(diagnosis_model_file SOURCES model_file.cc DEPS datasets PRIVATE_DEPS diagnosis_file_protos)
 
 add_subdirectory(failure)
+add_subdirectory(unit_causes)
 add_subdirectory(vibration)
 
 tundish_storage_protos(diagnosis_model_protos stored_model.proto)
@@ -22,4 +23,4 @@ tundish_library(diagnosis_service
           tables/case_columns.cc tables/case_knowledge.cc tables/case_table.cc tables/sign_reader.cc tables/words.cc
           training.cc training_job.cc
   DEPS diagnosis_cases diagnosis_graph diagnosis_model_file snapshot_follower)
-tundish_program(tundish-diagnosis SOURCES main.cc DEPS diagnosis_service failure vibration)
+tundish_program(tundish-diagnosis SOURCES main.cc DEPS diagnosis_service failure unit_causes vibration)

@@ -1,3 +1,4 @@
+#include "common/base/periodic.h"
 #include "common/base/status.h"
 #include "common/datasets/upkeep.h"
 #include "services/diagnosis/diagnosis_model.h"
@@ -8,6 +9,7 @@
 #include "services/diagnosis/model_file.h"
 #include "services/diagnosis/outcomes.h"
 #include "services/diagnosis/training_job.h"
+#include "services/diagnosis/unit_causes/unit_cause_service.h"
 #include "services/diagnosis/vibration/vibration.h"
 
 namespace tundish::diagnosis {
@@ -29,10 +31,13 @@ absl::Status Run(server::Process& process) {
 
   DiagnosisService diagnoses(*stores, graphs);
   ASSIGN_OR_RETURN(auto failures, failure::FailureService::Open(*database, *stores));
+  ASSIGN_OR_RETURN(const auto unit_causes, UnitCauseService::Open(*database, graphs));
+  const Periodic following(absl::Seconds(1), [&] { unit_causes->Follow(); });
   VibrationService vibration;
   server::Handlers handlers;
   diagnoses.Mount(handlers);
   failures.Mount(handlers);
+  unit_causes->Mount(handlers);
   vibration.Mount(handlers);
   return datasets::ServeLearner(process, *stores, std::move(handlers),
                                 std::bind_front(SetGauges, std::ref(*stores), std::ref(process.metrics())));

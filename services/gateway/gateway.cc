@@ -72,6 +72,7 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Make(Clients clients, const se
       new Gateway(std::move(clients), options, std::move(allowed_hosts), metrics));
   gateway->AddMethods(protocol);
   gateway->AddFile("/openapi.json", "application/json", OpenApiDocument(protocol, processes));
+  gateway->AddFile("/tundish.binpb", "application/octet-stream", DescriptorSetBytes());
   return gateway;
 }
 

@@ -1,8 +1,8 @@
-#include "tools/cli/commands.h"
+#include "tools/cli/units/commands.h"
 #include "tools/simulator/finishing_plant.h"
+#include "tools/simulator/mes.h"
 #include "tools/simulator/motor_fleet.h"
 #include "tools/simulator/strip_mill.h"
-#include "tundish/common/v1/datasets.pb.h"
 #include "tundish/diagnosis/v1/failure.pb.h"
 #include "tundish/property/v1/property.pb.h"
 #include "tundish/route/v1/route.pb.h"
@@ -13,12 +13,9 @@ namespace {
 // Simulated rows must not replace a plant's own model.
 absl::Status CheckModelIsOurs(const Context& context, std::string_view process, std::string_view model,
                               const Table& simulated) {
-  common::v1::ListDatasetsRequest listing;
-  listing.set_model(model);
-  common::v1::ListDatasetsResponse known;
-  RETURN_IF_ERROR(context.CallAllPages(process, listing, known));
-  if (known.datasets().empty() || known.datasets().rbegin()->files(0) == simulated.source())
-    return absl::OkStatus();
+  ASSIGN_OR_RETURN(const client::Client service, context.Connect(process));
+  ASSIGN_OR_RETURN(const std::string file, simulator::FirstFileOf(service, model));
+  if (file.empty() || file == simulated.source()) return absl::OkStatus();
   return FailedPrecondition("this stack has a model ", Quoted(model),
                             " that is not the demo's; give the demo another folder with --data");
 }
@@ -50,7 +47,7 @@ absl::Status LoadMotors(const Context& context) {
 }
 
 absl::Status LoadStrip(const Context& context) {
-  constexpr std::string_view kModel = "strip";
+  constexpr std::string_view kModel = simulator::kStripModel;
   constexpr int kCoils = 4000;
   ASSIGN_OR_RETURN(const Table coils, simulator::SimulateStrip(kCoils, 0));
   RETURN_IF_ERROR(CheckModelIsOurs(context, "property", kModel, coils));
@@ -76,7 +73,7 @@ absl::Status LoadStrip(const Context& context) {
 }
 
 absl::Status LoadFinishing(const Context& context) {
-  constexpr std::string_view kModel = "finishing";
+  constexpr std::string_view kModel = simulator::kFinishingModel;
   constexpr int kCoils = 4000;
   ASSIGN_OR_RETURN(const simulator::Finishing plant,
                    simulator::SimulateFinishing({.coils = kCoils, .as_log = true}));
@@ -103,6 +100,7 @@ absl::Status LoadFinishing(const Context& context) {
 absl::Status LoadDemo(const Context& context) {
   // First, since it waits for its training.
   RETURN_IF_ERROR(LoadMotors(context));
+  RETURN_IF_ERROR(LoadDemoUnits(context));
   RETURN_IF_ERROR(LoadDemoGraphs(context));
   RETURN_IF_ERROR(LoadFinishing(context));
   return LoadStrip(context);

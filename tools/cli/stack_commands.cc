@@ -1,10 +1,11 @@
 // up, down, status and demo.
 #include <unistd.h>
 
+#include "common/base/periodic.h"
 #include "common/base/services.h"
 #include "common/base/stop_signals.h"
-#include "tools/cli/commands.h"
 #include "tools/cli/supervisor.h"
+#include "tools/cli/units/commands.h"
 
 namespace tundish::cli {
 namespace {
@@ -16,6 +17,7 @@ struct Up {
   bool detach = false;
   bool quiet = false;
   bool demo = false;
+  bool play = false;
 };
 
 absl::Status Welcome(Context& context, const Up& up) {
@@ -37,14 +39,15 @@ absl::Status Detach(Context& context, const Up& up) {
   RETURN_IF_ERROR(MakePrivateFolder(log.parent_path()));
   ASSIGN_OR_RETURN(
       Subprocess supervisor,
-      Subprocess::Start({.arguments = {std::filesystem::read_symlink("/proc/self/exe"), "up", "--quiet",
-                                       "--data", stack.folder(), "--port", absl::StrCat(up.stack.port),
-                                       "--only", absl::StrJoin(up.stack.processes, ",")},
-                         .environment = {"TUNDISH_DATABASE=" + up.stack.database},
-                         .output = log,
-                         .errors = log,
-                         .orphan_signal = 0,
-                         .own_session = true}));
+      Subprocess::Start(
+          {.arguments = {std::filesystem::read_symlink("/proc/self/exe"), "up", "--quiet", "--data",
+                         stack.folder(), "--port", absl::StrCat(up.stack.port), "--only",
+                         absl::StrJoin(up.stack.processes, ","), up.play ? "--play" : "--play=false"},
+           .environment = {"TUNDISH_DATABASE=" + up.stack.database},
+           .output = log,
+           .errors = log,
+           .orphan_signal = 0,
+           .own_session = true}));
   while (stack.Running().value_or(RunningStack()).supervisor_pid != supervisor.pid()) {
     if (supervisor.Wait(absl::Milliseconds(10)))
       return FailedPrecondition(absl::StripPrefix(LastLineOf(log), "tundish: "));
@@ -63,6 +66,9 @@ absl::Status RunUp(Context& context, Up& up) {
   if (!up.quiet) RETURN_IF_ERROR(Welcome(context, up));
   // A closed terminal or pipe must not end the supervisor before it has stopped its processes.
   std::signal(SIGPIPE, SIG_IGN);
+  std::optional<Periodic> playing;
+  // A heat that meets a service which is down is played again, or does without that service's answers.
+  if (up.play) playing.emplace(absl::Seconds(20), [&] { PlayDemoHeat(context).IgnoreError(); });
   supervisor->RunUntilStopped();
   return absl::OkStatus();
 }
@@ -125,11 +131,12 @@ void AddStackCommands(CLI::App& app, Context& context) {
       ->check(CLI::IsMember(std::vector<std::string>(kProcesses.begin(), kProcesses.end())));
   command.add_flag("--detach", up.detach, "Run in the background until `tundish down`");
   command.add_flag("--demo", up.demo, "Also do what `tundish demo` does");
+  command.add_flag("--play", up.play,
+                   "Add a simulated heat to the demo's every 20 seconds, up to 2,000 of them");
   command.add_flag("--quiet", up.quiet, "Print no link")->excludes("--demo", "--detach");
   context.AddCommand(app, "down", "Stop a local stack", RunDown);
   context.AddCommand(app, "status", "Show whether each service answers", RunStatus);
-  context.AddCommand(app, "demo",
-                     "Load the demo graph `casting` and the simulated mill `strip`, and start training",
+  context.AddCommand(app, "demo", "Load the demo's graphs and its simulated plant, and start training",
                      RunDemo);
 }
 

@@ -1,4 +1,5 @@
 tundish_library(simulator SOURCES caster.cc finishing_plant.cc motor_fleet.cc production.cc strip_mill.cc DEPS base table)
+tundish_library(simulated_mes SOURCES mes.cc DEPS client simulator)
 if(TUNDISH_FRONT_ENDS)
   tundish_program(tundish-simulator SOURCES main.cc DEPS simulator PCH cli_pch)
 endif()

@@ -62,6 +62,23 @@ std::string Iso(const google::protobuf::Timestamp& time) {
 
 }  // namespace
 
+common::v1::Record Production::ValuesOf(const std::string& id) const {
+  const Unit& unit = *std::ranges::find(units, id, &Unit::id);
+  common::v1::Record values = unit.parents().empty() ? common::v1::Record() : ValuesOf(unit.parents(0));
+  values.mutable_numbers()->insert(unit.readings().begin(), unit.readings().end());
+  values.mutable_texts()->insert(unit.attributes().begin(), unit.attributes().end());
+  return values;
+}
+
+diagnosis::v1::DefectCase Production::CaseOf(const Truth& truth) const {
+  diagnosis::v1::DefectCase one;
+  one.set_unit(truth.unit);
+  one.set_defect(truth.defect);
+  one.set_cause(truth.cause);
+  *one.mutable_values() = ValuesOf(truth.unit);
+  return one;
+}
+
 std::string HeatId(int number) { return absl::StrFormat("SIM-H%05d", number); }
 
 absl::StatusOr<Production> Produce(int number, absl::Time end, const ProductionOptions& options) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/table/table.h"
+#include "tundish/diagnosis/v1/unit_causes.pb.h"
 #include "tundish/graph/v1/units.pb.h"
 
 namespace tundish::simulator {
@@ -25,6 +26,10 @@ struct Production {
   struct Truth {
     std::string unit, defect, cause;
   };
+
+  // A unit's own and its ancestors'.
+  common::v1::Record ValuesOf(const std::string& id) const;
+  diagnosis::v1::DefectCase CaseOf(const Truth& truth) const;
 
   // The heat, then each slab and its coil.
   std::vector<graph::v1::Unit> units;

@@ -1,7 +1,11 @@
 #include "services/diagnosis/graph/vocabulary.h"
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 
+#include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/datasets/non_inputs.h"
 
@@ -25,7 +29,8 @@ constexpr Names kNames[] = {
      ",partof,ispartof,belongsto,occursin,occursat,locatedin,locatedat,location,affects,part,component,"
      "equipment,machine,mountedon,installedon,monitors,teilvon,部位,位于,",
      ",haspart,contains,consistsof,hascomponent,hasfault,hasfailuremode,haspoint,monitoredby,包含,"},
-    {Topic::kPoint, ",measuredat,measuredby,detectedby,measurementpoint,point,sensor,messstelle,测点,",
+    {Topic::kPoint,
+     ",measuredat,measuredby,detectedby,measurementpoint,point,sensor,reading,messstelle,测点,",
      ",measures,detects,"},
     {Topic::kClass, ",faultclass,class,hasclass,failureclass,category,isa,fehlerklasse,故障类型,", ""},
     {Topic::kAbove, ",above,over,limit,haslimit,upperlimit,threshold,", ""},
@@ -80,6 +85,24 @@ std::string Vocabulary::Value(snapshot::EntityId entity, Topic topic) const {
   }
   const std::vector<Related> related = Of(entity, topic);
   return related.empty() ? "" : std::string(graph_.Name(related[0].entity));
+}
+
+absl::StatusOr<std::optional<double>> Vocabulary::Number(snapshot::EntityId entity, Topic topic) const {
+  const std::string text = Value(entity, topic);
+  if (text.empty()) return std::nullopt;
+  const std::string digits = absl::StrReplaceAll(text.substr(0, text.find(' ')), {{",", "."}});
+  const size_t comma = text.find(',');
+  const bool may_be_thousands = comma < digits.size() && digits.size() == comma + 4 && !text.starts_with('0');
+  const bool goes_on = text.size() > digits.size() + 1 && absl::ascii_isdigit(text[digits.size() + 1]);
+  double number = 0;
+  if (may_be_thousands || goes_on || !absl::SimpleAtod(digits, &number) || !std::isfinite(number) ||
+      (topic == Topic::kPrior && (number < 0 || number > 1))) {
+    return InvalidArgument(
+        Quoted(graph_.Name(entity)), " has the ", topic == Topic::kPrior ? "prior " : "limit ", Quoted(text),
+        "; write it as ",
+        topic == Topic::kPrior ? "a number from 0 to 1" : "a plain number, such as 1500 or 4.5");
+  }
+  return number;
 }
 
 Level Vocabulary::LevelOf(snapshot::EntityId entity) const {

@@ -1,6 +1,8 @@
 // What a graph's relations, types and attributes say about faults, by their names.
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +30,8 @@ class Vocabulary {
   std::vector<Related> Of(snapshot::EntityId entity, Topic topic) const;
   // An attribute, or else the name of a related entity, as a sheet's --link gives it. "" without either.
   std::string Value(snapshot::EntityId entity, Topic topic) const;
+  // That value as a limit or a prior: "90", "4,5" or "90 °C". Nothing without one.
+  absl::StatusOr<std::optional<double>> Number(snapshot::EntityId entity, Topic topic) const;
   // By its type.
   Level LevelOf(snapshot::EntityId entity) const;
 

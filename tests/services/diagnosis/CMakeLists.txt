@@ -11,3 +11,4 @@ tundish_test(diagnosis_test SOURCES cases_test.cc graph_test.cc inference_test.c
 if(TUNDISH_FRONT_ENDS)
   tundish_test(diagnosis_accuracy_test SOURCES accuracy_test.cc DEPS diagnosis_examples reference_cases)
 endif()
+add_subdirectory(unit_causes)

@@ -94,3 +94,6 @@ export const preview = async (upload: Upload, signal?: AbortSignal): Promise<Pre
 
 export const health = async (signal?: AbortSignal): Promise<Health> =>
   (await send("/health", { signal })).json();
+
+export const protocolBytes = async (signal?: AbortSignal): Promise<Uint8Array> =>
+  new Uint8Array(await (await send("/tundish.binpb", { signal })).arrayBuffer());

@@ -5,8 +5,10 @@ import type { JobService } from "../../generated/tundish/common/v1/jobs_pb";
 import type { ModelService } from "../../generated/tundish/common/v1/models_pb";
 import type { DiagnosisService } from "../../generated/tundish/diagnosis/v1/diagnosis_pb";
 import type { FailureService } from "../../generated/tundish/diagnosis/v1/failure_pb";
+import type { UnitCauseService } from "../../generated/tundish/diagnosis/v1/unit_causes_pb";
 import type { VibrationService } from "../../generated/tundish/diagnosis/v1/vibration_pb";
 import type { GraphService } from "../../generated/tundish/graph/v1/graph_service_pb";
+import type { UnitService } from "../../generated/tundish/graph/v1/units_pb";
 import type { LinkPredictionService } from "../../generated/tundish/link_prediction/v1/link_prediction_pb";
 import type { PropertyService } from "../../generated/tundish/property/v1/property_pb";
 import type { RuleService } from "../../generated/tundish/reasoning_evaluator/v1/reasoning_evaluator_pb";
@@ -66,6 +68,7 @@ export class Service<M extends Methods> {
 }
 
 export const graphs = new Service<typeof GraphService.method>("graph", "GraphService");
+export const units = new Service<typeof UnitService.method>("graph", "UnitService");
 export const links = new Service<typeof LinkPredictionService.method>(
   "link_prediction",
   "LinkPredictionService",
@@ -75,6 +78,7 @@ export const rules = new Service<typeof RuleService.method>("reasoning_evaluator
 export const properties = new Service<typeof PropertyService.method>("property", "PropertyService");
 export const diagnoses = new Service<typeof DiagnosisService.method>("diagnosis", "DiagnosisService");
 export const failures = new Service<typeof FailureService.method>("diagnosis", "FailureService");
+export const unitCauses = new Service<typeof UnitCauseService.method>("diagnosis", "UnitCauseService");
 export const routes = new Service<typeof RouteService.method>("route", "RouteService");
 export const vibrations = new Service<typeof VibrationService.method>("diagnosis", "VibrationService");
 

@@ -54,15 +54,23 @@ export function DataTable<Row>({ label, columns, rows, marked, first = 100 }: Pr
 
 const mostListed = 1000;
 
-/** A service lists only so many, so without `total` a full list may be a part. */
-export function SkippedRows({ rows, total }: { rows: RowProblem[]; total?: number }): JSX.Element | null {
+interface SkippedProps {
+  rows: RowProblem[];
+  /** A service lists only so many, so without this a full list may be a part. */
+  total?: number;
+  /** Of some, only a cell may have been left out. */
+  inPart?: boolean;
+}
+
+export function SkippedRows({ rows, total, inPart }: SkippedProps): JSX.Element | null {
   if (rows.length === 0) return null;
   const known = total ?? rows.length;
   return (
     <section>
       <h3 class="attention-text">
         ▲ {total === undefined && known >= mostListed && "At least "}
-        {counted(known, "row")} left out{known > rows.length && `; these are the first ${count(rows.length)}`}
+        {counted(known, "row")} left out{inPart && ", wholly or in part"}
+        {known > rows.length && `; these are the first ${count(rows.length)}`}
       </h3>
       <DataTable
         label="Rows left out"

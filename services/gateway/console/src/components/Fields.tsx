@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 
 interface FormProps {
   onSubmit: () => void;
@@ -31,7 +31,9 @@ export interface FieldProps<T> {
 }
 
 interface TextProps extends FieldProps<string> {
-  type?: "password" | "number";
+  type?: "password" | "number" | "datetime-local";
+  /** Takes the focus when it appears, unless that would bring up a tablet's keyboard. */
+  focused?: boolean;
   /** Of a number. */
   step?: number | "any";
   /** The number may be negative. */
@@ -49,9 +51,14 @@ export function TextField({
   type,
   signed,
   hideLabel,
+  focused,
   ...input
 }: TextProps): JSX.Element {
   const id = useId();
+  useEffect(() => {
+    if (focused && matchMedia("(pointer: fine)").matches)
+      document.getElementById(id)?.focus({ preventScroll: true });
+  }, [focused, id]);
   return (
     <div class={`field ${wide ? "wide" : ""}`}>
       <label for={id} class={hideLabel ? "unseen" : ""}>

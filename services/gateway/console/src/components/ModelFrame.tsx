@@ -23,19 +23,19 @@ const isOf = (version: ModelVersion | undefined, card = ""): boolean =>
   Boolean(version?.card?.details?.["@type"]?.endsWith(card));
 
 /** The models that have a version whose card's details are a message called `card`. */
-export const useModelNames = (process: string, card: string): Query<string[]> =>
-  useQuery(
-    [process, card],
-    async (signal) => {
-      const versions = await allPages(
-        (paging) => modelsOf(process).call("listModelVersions", paging, signal),
-        (page) => page.versions,
-      );
-      const own = versions.filter((version) => isOf(version, card));
-      return [...new Set(own.map(({ model }) => model))].sort();
-    },
-    { poll: (names) => (names?.length ? undefined : 3000) },
+export async function listModelNames(process: string, card: string, signal: AbortSignal): Promise<string[]> {
+  const versions = await allPages(
+    (paging) => modelsOf(process).call("listModelVersions", paging, signal),
+    (page) => page.versions,
   );
+  const own = versions.filter((version) => isOf(version, card));
+  return [...new Set(own.map(({ model }) => model))].sort();
+}
+
+export const useModelNames = (process: string, card: string): Query<string[]> =>
+  useQuery([process, card], (signal) => listModelNames(process, card, signal), {
+    poll: (names) => (names?.length ? undefined : 3000),
+  });
 
 interface Props {
   title: string;

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { refreshAll, useQuery } from "../api/hooks";
-import { health } from "../api/http";
+import { useEffect } from "preact/hooks";
+import { useQuery } from "../api/hooks";
 import { accessOf } from "../api/services";
 import { session, signOut } from "../api/session";
 import { useStore } from "../api/store";
 import { Empty } from "../components/Notice";
 import { CallerContext } from "./caller";
+import { ServicesContext, useServices } from "./health";
 import { areas, type Page } from "./pages";
 import { linkTo, useRoute } from "./route";
 import { SignIn } from "./SignIn";
@@ -14,20 +14,6 @@ import { SignIn } from "./SignIn";
 export function App(): JSX.Element {
   const { token, reason } = useStore(session);
   return token ? <Shell key={token} /> : <SignIn reason={reason} />;
-}
-
-/** The processes that are up and down. When one returns, the page asks again by itself. */
-function useServices(): { up: string[]; down: string[] } {
-  const { data, error } = useQuery([], health, { poll: () => 3000, constant: true });
-  const named = (serving: boolean): string[] =>
-    data?.services.filter((service) => service.serving === serving).map((service) => service.process) ?? [];
-  const down = error ? ["gateway"] : named(false);
-  const before = useRef(down);
-  useEffect(() => {
-    if (before.current.some((process) => !down.includes(process))) refreshAll();
-    before.current = down;
-  });
-  return { up: named(true), down };
 }
 
 function Shell(): JSX.Element {
@@ -69,7 +55,7 @@ function Shell(): JSX.Element {
           </button>
         </span>
       </header>
-      <nav class="pages" aria-label="Pages">
+      <nav class="pages" aria-label="Pages" hidden={area.pages.length === 1}>
         {area.pages.map((other) => (
           <a href={linkIn(other)} aria-current={other === page ? "page" : undefined}>
             {other.title}
@@ -83,7 +69,9 @@ function Shell(): JSX.Element {
         </p>
       )}
       <main>
-        {page ? <page.Component /> : <Empty title="There is no such page">Choose one from the menu.</Empty>}
+        <ServicesContext.Provider value={{ up, down }}>
+          {page ? <page.Component /> : <Empty title="There is no such page">Choose one from the menu.</Empty>}
+        </ServicesContext.Provider>
       </main>
     </CallerContext.Provider>
   );

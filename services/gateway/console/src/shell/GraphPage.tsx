@@ -10,14 +10,14 @@ import { amend, go, linkTo, useRoute } from "./route";
 
 const lastGraphKey = "tundish.graph";
 
-/** Asks again when `wanted` changes, since that graph may be a new one. */
-export const useGraphs = (wanted = ""): Query<Graph[]> =>
-  useQuery([wanted], (signal) =>
-    allPages(
-      (paging) => graphs.call("listGraphs", paging, signal),
-      (page) => page.graphs,
-    ),
+export const listGraphs = (signal: AbortSignal): Promise<Graph[]> =>
+  allPages(
+    (paging) => graphs.call("listGraphs", paging, signal),
+    (page) => page.graphs,
   );
+
+/** Asks again when `wanted` changes, since that graph may be a new one. */
+export const useGraphs = (wanted = ""): Query<Graph[]> => useQuery([wanted], listGraphs);
 
 interface Props {
   page: string;

@@ -10,6 +10,7 @@ import { ReadingsPage } from "../pages/diagnosis/failure/ReadingsPage";
 import { KnowledgePage } from "../pages/diagnosis/train/KnowledgePage";
 import { VibrationPage } from "../pages/diagnosis/vibration/VibrationPage";
 import { ExplorePage } from "../pages/explore/ExplorePage";
+import { HomePage } from "../pages/home/HomePage";
 import { ImportPage } from "../pages/import/ImportPage";
 import { knowledgeAreas } from "../pages/knowledge/pages";
 import { BatchPage } from "../pages/property/BatchPage";
@@ -19,6 +20,7 @@ import { LabPage } from "../pages/property/lab/LabPage";
 import { MetallurgyPage } from "../pages/property/MetallurgyPage";
 import { SpecificationsPage } from "../pages/property/SpecificationsPage";
 import { SheetPage } from "../pages/property/train/SheetPage";
+import { ReferencePage } from "../pages/reference/ReferencePage";
 import { FinishedPage } from "../pages/route/FinishedPage";
 import { HistoryPage } from "../pages/route/HistoryPage";
 import { PlantPage } from "../pages/route/PlantPage";
@@ -27,6 +29,10 @@ import { UnitPage } from "../pages/route/UnitPage";
 import { UnitsPage } from "../pages/route/UnitsPage";
 import { RulesPage } from "../pages/rules/RulesPage";
 import { TrainPage } from "../pages/train/TrainPage";
+import { AssociationsPage } from "../pages/units/AssociationsPage";
+import { TracePage } from "../pages/units/TracePage";
+import { UnitImportPage } from "../pages/units/UnitImportPage";
+import { OneUnitPage } from "../pages/units/unit/OneUnitPage";
 
 export interface Page {
   path: string;
@@ -43,6 +49,17 @@ export interface Area {
 
 /** In the order of the menus. The very first page is the home page. */
 export const areas: [Area, ...Area[]] = [
+  { title: "Home", subject: "", pages: [{ path: "home", title: "Home", Component: HomePage }] },
+  {
+    title: "Units",
+    subject: "id",
+    pages: [
+      { path: "units/unit", title: "One unit", Component: OneUnitPage },
+      { path: "units/trace", title: "Trace", Component: TracePage },
+      { path: "units/associations", title: "Associations", Component: AssociationsPage },
+      { path: "units/import", title: "Import", Component: UnitImportPage },
+    ],
+  },
   {
     title: "Defects",
     subject: "graph",
@@ -101,4 +118,5 @@ export const areas: [Area, ...Area[]] = [
       { path: "route/train", title: "Train", Component: HistoryPage },
     ],
   },
+  { title: "API", subject: "", pages: [{ path: "api", title: "API reference", Component: ReferencePage }] },
 ];

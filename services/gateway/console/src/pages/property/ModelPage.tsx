@@ -28,13 +28,15 @@ export const detailsOf = (version: ModelVersion): PropertyCard =>
   version.card?.details as unknown as PropertyCard;
 
 /** Every model has a dataset, from the start of its first training. Unlike versions, they are cheap to list. */
-export const useDatasets = (): Query<Dataset[]> =>
-  useQuery([], (signal) =>
-    allPages(
-      (paging) => datasetsOf("property").call("listDatasets", paging, signal),
-      (page) => page.datasets,
-    ),
+const listDatasets = (signal: AbortSignal): Promise<Dataset[]> =>
+  allPages(
+    (paging) => datasetsOf("property").call("listDatasets", paging, signal),
+    (page) => page.datasets,
   );
+
+export const useDatasets = (): Query<Dataset[]> => useQuery([], listDatasets);
+
+export const listModels = (signal: AbortSignal): Promise<string[]> => listDatasets(signal).then(modelsIn);
 
 export const modelsIn = (datasets: Dataset[] = []): string[] =>
   [...new Set(datasets.map(({ model }) => model))].sort();

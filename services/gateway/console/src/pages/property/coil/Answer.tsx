@@ -8,7 +8,7 @@ import type { Live } from "../ModelPage";
 import { Verdict } from "../Verdict";
 import { limitText, span } from "../words";
 
-export function Answer({ live, answer }: { live: Live; answer: CoilPrediction }): JSX.Element {
+export function Answer({ live, answer }: { live: Pick<Live, "model">; answer: CoilPrediction }): JSX.Element {
   const { conformance, flags, error } = answer;
   if (error) return <Notice tone="error">{error}</Notice>;
   return (

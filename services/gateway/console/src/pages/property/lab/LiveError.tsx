@@ -12,7 +12,8 @@ import { ReaderNotice, useCanEdit } from "../../../shell/caller";
 import { linkTo } from "../../../shell/route";
 import type { Live } from "../ModelPage";
 
-const shift = 0.25;
+/** The stability index above which an input counts as shifted. */
+export const shift = 0.25;
 
 export function NoAnswers({ model }: { model: string }): JSX.Element {
   return (
