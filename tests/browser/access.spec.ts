@@ -5,7 +5,7 @@ test("the printed link signs in and leaves no token in the address", async ({ pa
   await expect(page.getByRole("banner")).toContainText("(admin)");
   expect(page.url()).not.toContain(token);
   // This is the first test of the run, so the stack is still empty.
-  await expect(page.getByRole("heading", { name: "There is no graph yet" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Start from a file of your own" })).toBeVisible();
   await page.reload();
   await press(page, "Sign out");
   await page.reload();

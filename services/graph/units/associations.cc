@@ -1,6 +1,7 @@
 #include "services/graph/units/associations.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 
 #include <algorithm>
 #include <array>
@@ -24,10 +25,11 @@ constexpr size_t kMostFindings = 50;
 using Exposure = std::vector<int8_t>;
 
 struct Condition {
-  std::string text, subject;
-  // Of conditions with one family, only the strongest is reported.
-  std::string family;
+  // Of conditions with one name, only the strongest is reported.
+  std::string text, name;
   std::function<Exposure()> exposure;
+  // The same with a margin, since an effect seldom stops just at a limit.
+  std::function<Exposure()> with_margin;
 };
 
 struct Effect {
@@ -128,24 +130,26 @@ void AddLimits(const std::string& name, const Population::Reading& reading, size
   std::vector<double> sorted = reading.values;
   std::ranges::sort(sorted);
   for (const bool above : {true, false}) {
-    std::set<double> limits;
-    for (const double share : {0.05, 0.2}) {
+    const auto limit_for = [&](double share) {
       const size_t beyond = share * sorted.size();
       // Where more than that share have the extreme value, as with a switch, the limit is the next value.
-      const auto next = above ? std::ranges::lower_bound(sorted, sorted.back()) - 1
-                              : std::ranges::upper_bound(sorted, sorted.front());
-      limits.insert(above ? std::min(sorted[sorted.size() - 1 - beyond], *next)
-                          : std::max(sorted[beyond], *next));
-    }
-    const std::string family = absl::StrCat(name, above ? " above " : " below ");
-    for (const double limit : limits) {
-      conditions.push_back({family + NumberText(limit), name, family, [&reading, rows, above, limit] {
-                              Exposure met(rows, -1);
-                              for (size_t i = 0; i < reading.rows.size(); ++i)
-                                met[reading.rows[i]] =
-                                    above ? reading.values[i] > limit : reading.values[i] < limit;
-                              return met;
-                            }});
+      return above ? std::min(sorted[sorted.size() - 1 - beyond],
+                              *(std::ranges::lower_bound(sorted, sorted.back()) - 1))
+                   : std::max(sorted[beyond], *std::ranges::upper_bound(sorted, sorted.front()));
+    };
+    const auto beyond = [&](double limit) {
+      return [&reading, rows, above, limit] {
+        Exposure met(rows, -1);
+        for (size_t i = 0; i < reading.rows.size(); ++i)
+          met[reading.rows[i]] = above ? reading.values[i] > limit : reading.values[i] < limit;
+        return met;
+      };
+    };
+    for (const double share : {0.05, 0.2}) {
+      std::string text = absl::StrCat(name, above ? " above " : " below ", NumberText(limit_for(share)));
+      if (!conditions.empty() && conditions.back().text == text) continue;
+      conditions.push_back({std::move(text), (above ? "high " : "low ") + name, beyond(limit_for(share)),
+                            beyond(limit_for(2 * share))});
     }
   }
 }
@@ -158,11 +162,12 @@ void AddGroups(const absl::btree_map<std::string, std::vector<int>>& groups, con
     for (const int row : members) (*known)[row] = 0;
     if (members.size() < kLeastHeats) continue;
     const std::string text = attribute.empty() ? "passed " + name : absl::StrCat(attribute, " is ", name);
-    conditions.push_back({text, attribute.empty() ? name : attribute, text, [known, &members] {
-                            Exposure met = *known;
-                            for (const int row : members) met[row] = 1;
-                            return met;
-                          }});
+    const auto exposure = [known, &members] {
+      Exposure met = *known;
+      for (const int row : members) met[row] = 1;
+      return met;
+    };
+    conditions.push_back({text, attribute.empty() ? name : text, exposure, exposure});
   }
 }
 
@@ -188,6 +193,20 @@ bool Explains(const Population& population, const Exposure& stronger, Exposure m
   }
   const std::optional<Effect> rest = EffectOf(population, met);
   return rest ? rest->z < kZ95 && rest->log_ratio < whole.log_ratio / 2 : together > apart;
+}
+
+void Propose(const v1::DefectAssociation& found, v1::FindAssociationsResponse& response) {
+  v1::ProposedFact& fact = *response.add_proposals();
+  fact.mutable_triple()->set_head(found.name());
+  fact.mutable_triple()->set_relation("associated with");
+  fact.mutable_triple()->set_tail(response.defect());
+  fact.set_origin(v1::ORIGIN_ASSOCIATION);
+  // The share of these units' defects that goes with the condition, at the low end of the interval.
+  fact.set_score(std::max(0.0, 1 - 1 / found.lower()));
+  fact.set_why(absl::StrFormat(
+      "%s: %d of %d %sunits had it, and %d of %d others; %.1f times as often (95 %% interval %.1f to %.1f)",
+      found.condition(), found.defective(), found.units(), response.simulated() ? "simulated " : "",
+      found.other_defective(), found.other_units(), found.risk_ratio(), found.lower(), found.upper()));
 }
 
 using Tested = std::pair<Effect, const Condition*>;
@@ -221,14 +240,14 @@ void FindAssociations(const Population& population, v1::FindAssociationsResponse
   response.set_heats(population.heats);
   response.set_tested(tested.size());
 
-  std::set<std::string_view> families;
+  std::set<std::string_view> names;
   std::vector<std::pair<Exposure, const Condition*>> standing;
   for (const auto& [effect, condition] : BeyondChance(std::move(tested))) {
-    if (families.size() == kMostFindings) break;
-    if (!families.insert(condition->family).second) continue;
+    if (names.size() == kMostFindings) break;
+    if (!names.insert(condition->name).second) continue;
     v1::DefectAssociation& found = *response.add_associations();
     found.set_condition(condition->text);
-    found.set_subject(condition->subject);
+    found.set_name(condition->name);
     found.set_units(effect.units[1]);
     found.set_defective(effect.defective[1]);
     found.set_other_units(effect.units[0]);
@@ -237,11 +256,12 @@ void FindAssociations(const Population& population, v1::FindAssociationsResponse
     found.set_lower(std::exp(effect.log_ratio - kZ95 * effect.error));
     found.set_upper(std::exp(effect.log_ratio + kZ95 * effect.error));
     found.set_adjusted_p(effect.adjusted_p);
-    Exposure met = condition->exposure();
+    const Exposure met = condition->exposure();
     const auto stronger = std::ranges::find_if(
         standing, [&](const auto& other) { return Explains(population, other.first, met, effect); });
     if (stronger == standing.end()) {
-      standing.emplace_back(std::move(met), condition);
+      standing.emplace_back(condition->with_margin(), condition);
+      Propose(found, response);
     } else {
       found.set_explained_by(stronger->second->text);
     }

@@ -28,8 +28,8 @@ struct Population {
   absl::btree_map<std::string, std::vector<int>> machines;
 };
 
-// Fills in the associations and the counts. Conditions are each machine, each value of an attribute, and the
-// highest and lowest twentieth and fifth of each reading.
+// Fills in the associations, their proposals and the counts; `response` names the defect. Conditions are each
+// machine, each value of an attribute, and the highest and lowest twentieth and fifth of each reading.
 void FindAssociations(const Population& population, v1::FindAssociationsResponse& response);
 
 }  // namespace tundish::graph::units

@@ -2,8 +2,10 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "tools/cli/file_rows.h"
+#include "tools/cli/knowledge/proposing.h"
 #include "tools/cli/units/commands.h"
 #include "tundish/diagnosis/v1/unit_causes.pb.h"
+#include "tundish/graph/v1/graph_service.pb.h"
 
 namespace tundish::cli {
 namespace {
@@ -161,6 +163,19 @@ struct Associations {
   std::string graph;
 };
 
+// With the defect as the graph spells it.
+std::vector<graph::v1::ProposedFact> ProposalsFor(const Context& context, const std::string& graph,
+                                                  const graph::v1::FindAssociationsResponse& found) {
+  graph::v1::ListNeighboursRequest lookup;
+  lookup.set_graph(graph);
+  lookup.set_entity(found.defect());
+  graph::v1::ListNeighboursResponse known;
+  std::vector<graph::v1::ProposedFact> facts(found.proposals().begin(), found.proposals().end());
+  if (!context.Call("graph", lookup, known).ok()) return facts;
+  for (graph::v1::ProposedFact& fact : facts) fact.mutable_triple()->set_tail(known.entity().name());
+  return facts;
+}
+
 absl::Status RunAssociations(Context& context, Associations& given) {
   RETURN_IF_ERROR(given.period.Fill(given.request));
   graph::v1::FindAssociationsResponse found;
@@ -176,7 +191,9 @@ absl::Status RunAssociations(Context& context, Associations& given) {
     sheet.Add({one.condition(), one.defective(), one.units(), one.other_defective(), one.other_units(),
                one.risk_ratio(), one.lower(), one.upper(), one.adjusted_p(), one.explained_by()});
   }
-  return context.Print(sheet, &found);
+  RETURN_IF_ERROR(context.Print(sheet, &found));
+  if (given.graph.empty() || found.proposals().empty()) return absl::OkStatus();
+  return Propose(context, given.graph, ProposalsFor(context, given.graph, found));
 }
 
 Context::Command<Question> AddQuestion(CLI::App& units, Context& context, const std::string& name,
@@ -208,6 +225,8 @@ void AddUnitCauseCommands(CLI::App& units, Context& context) {
   app.add_option("--kind", *given.request.mutable_kind(),
                  "The units to compare [the kind that most often has it]");
   given.period.AddTo(app);
+  app.add_option("--propose", given.graph,
+                 "Send those that stand by themselves to this graph's review queue");
   AddNumber(app, "--latest", given.request, &graph::v1::FindAssociationsRequest::set_max_units,
             "Compare so many units, at most 100,000 [10,000]");
 }

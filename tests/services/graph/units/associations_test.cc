@@ -71,6 +71,8 @@ TEST(Associations, FindAPlantedOneAndSayWhatOnlyEchoesIt) {
   ASSERT_EQ(found.associations_size(), 2);
   EXPECT_THAT(found.associations(0).condition(), testing::StartsWith("superheat above 0."));
   EXPECT_EQ(found.associations(0).explained_by(), "");
+  ASSERT_EQ(found.proposals_size(), 1);
+  EXPECT_EQ(found.proposals(0).triple().head(), "high superheat");
   EXPECT_EQ(found.associations(1).explained_by(), found.associations(0).condition());
 }
 

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { count } from "../format";
 
 export interface Paging {
   pageToken: string;
@@ -13,7 +14,14 @@ export function usePaging(): Paging {
   return { pageToken: tokens.at(-1) ?? "", earlier: tokens.slice(0, -1), set };
 }
 
-export function Pager({ paging, next }: { paging: Paging; next: string }): JSX.Element | null {
+interface Props {
+  paging: Paging;
+  next: string;
+  /** How many pages there are, if that is known. */
+  pages?: number;
+}
+
+export function Pager({ paging, next, pages }: Props): JSX.Element | null {
   const { pageToken, earlier, set } = paging;
   if (!next && earlier.length === 0) return null;
   return (
@@ -21,7 +29,10 @@ export function Pager({ paging, next }: { paging: Paging; next: string }): JSX.E
       <button type="button" disabled={earlier.length === 0} onClick={() => set(earlier)}>
         Previous
       </button>
-      <span class="muted">Page {earlier.length + 1}</span>
+      <span class="muted">
+        Page {earlier.length + 1}
+        {pages !== undefined && ` of ${count(pages)}`}
+      </span>
       <button type="button" disabled={!next} onClick={() => set([...earlier, pageToken, next])}>
         Next
       </button>

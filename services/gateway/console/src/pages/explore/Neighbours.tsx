@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useQuery } from "../../api/hooks";
+import { type Query, useQuery } from "../../api/hooks";
 import type { EntityRef, Fact } from "../../api/messages";
-import { graphs } from "../../api/services";
+import { allPages, graphs } from "../../api/services";
 import { DataTable, Details } from "../../components/DataTable";
 import { isUnresolved, UnknownEntity } from "../../components/EntitySearch";
-import { SelectField } from "../../components/Fields";
-import { Loaded } from "../../components/Notice";
+import { SelectField, TextField } from "../../components/Fields";
+import { Failure, Loaded } from "../../components/Notice";
 import { Pager, usePaging } from "../../components/Pager";
 import { Picture } from "../../components/Picture";
 import { Sources } from "../../components/Sources";
-import { counted, nameOf } from "../../format";
+import { count, counted, nameOf } from "../../format";
 import { useCanEdit } from "../../shell/caller";
 import { amend, go, linkTo, useRoute } from "../../shell/route";
 import { EntityDialog } from "./EntityDialog";
@@ -20,6 +20,28 @@ import { useRelations } from "./Relations";
 
 // As many as the picture can show legibly.
 const pageSize = 24;
+const mostSearched = 100_000;
+
+/** The facts whose other end has the sought text in its name. They are all fetched when the search starts. */
+function useFactsAbout(
+  request: { graph: string; entity: string; relation: string },
+  sought: string,
+): Query<Fact[] | undefined> {
+  const text = sought.trim().toLowerCase();
+  const all = useQuery([request, Boolean(text)], async (signal) =>
+    text
+      ? allPages(
+          (paging) => graphs.call("listNeighbours", { ...request, ...paging }, signal),
+          ({ entity, facts }) =>
+            facts.map((fact) => ({
+              fact,
+              other: nameOf(fact.head?.name === entity?.name ? fact.tail : fact.head).toLowerCase(),
+            })),
+        )
+      : undefined,
+  );
+  return { ...all, data: all.data?.filter(({ other }) => other.includes(text)).map(({ fact }) => fact) };
+}
 
 export function Neighbours({ graph, words }: { graph: string; words: string }): JSX.Element {
   const { relation = "" } = useRoute().parameters;
@@ -28,6 +50,8 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
   const query = useQuery([request], (signal) => graphs.call("listNeighbours", request, signal), {
     keep: true,
   });
+  const [sought, setSought] = useState("");
+  const found = useFactsAbout({ graph, entity: words, relation }, sought);
   const relations = useRelations(graph).data ?? [];
   const canEdit = useCanEdit();
   const [dialog, setDialog] = useState<JSX.Element>();
@@ -54,8 +78,9 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
 
   return (
     <Loaded query={query}>
-      {({ entity, facts, totalSize, nextPageToken }) => {
+      {({ entity, facts: page, totalSize, nextPageToken }) => {
         if (!entity) return null;
+        const facts = found.data?.slice(0, pageSize) ?? page;
         const end = (other: EntityRef | undefined): JSX.Element =>
           other?.name === entity.name ? (
             <span class="muted">{nameOf(other)}</span>
@@ -97,8 +122,20 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
             <div class="beside">
               <section class="panel stack">
                 <div class="panel-head">
-                  <h3>{counted(totalSize, "fact")}</h3>
+                  <h3>
+                    {found.data && `${count(found.data.length)} of `}
+                    {counted(totalSize, "fact")}
+                  </h3>
                   <span />
+                  {(sought || (totalSize > pageSize && totalSize <= mostSearched)) && (
+                    <TextField
+                      label="Find among them"
+                      placeholder="Find among them"
+                      hideLabel
+                      value={sought}
+                      onChange={setSought}
+                    />
+                  )}
                   <SelectField
                     label="Relation to show"
                     hideLabel
@@ -125,7 +162,14 @@ export function Neighbours({ graph, words }: { graph: string; words: string }): 
                     { header: "Actions", kind: "actions", cell: (fact) => canEdit && actions(fact) },
                   ]}
                 />
-                <Pager paging={paging} next={nextPageToken} />
+                <Failure error={found.error} retry={found.retry} />
+                {found.data ? (
+                  found.data.length > pageSize && (
+                    <p class="muted small">These are the first {pageSize}. Type more to narrow them.</p>
+                  )
+                ) : (
+                  <Pager paging={paging} next={nextPageToken} pages={Math.ceil(totalSize / pageSize)} />
+                )}
               </section>
               <figure class="panel">
                 <Picture

@@ -9,6 +9,7 @@ import { counted } from "../../format";
 import { ServicesContext } from "../../shell/health";
 import { linkTo } from "../../shell/route";
 import { alarmOf, Health, listFleets } from "../diagnosis/failure/fleets";
+import { review } from "../knowledge/services";
 import { Verdict } from "../property/Verdict";
 import { FindUnit, UnitLink, UnitTable, utc } from "../units/parts";
 import { answersLookedAt, listCoilsAtRisk, listDrift } from "./concerns";
@@ -55,6 +56,7 @@ export function HomePage(): JSX.Element {
           <div class="stack">
             <MachinesAtRisk />
             <DriftingModels />
+            <Reviews />
             <Services />
           </div>
         </div>
@@ -147,6 +149,26 @@ function DriftingModels(): JSX.Element {
               <div class="attention-text">▲ {finding}</div>
             ))}
           </div>
+        ))
+      }
+    </Concern>
+  );
+}
+
+function Reviews(): JSX.Element {
+  const query = useLive(async (signal) => {
+    const byGraph = new Map<string, number>();
+    for (const { graph, waiting } of (await review.call("countReviewItems", {}, signal)).counts)
+      byGraph.set(graph, (byGraph.get(graph) ?? 0) + waiting);
+    return [...byGraph];
+  });
+  return (
+    <Concern title="Reviews waiting" query={query} calm="Nothing waits for review.">
+      {(rows) =>
+        rows.map(([graph, waiting]) => (
+          <a href={linkTo("review", { graph })}>
+            {counted(waiting, "proposal")} for {graph}
+          </a>
         ))
       }
     </Concern>

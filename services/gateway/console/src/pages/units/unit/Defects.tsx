@@ -2,17 +2,17 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAction, useQuery } from "../../../api/hooks";
 import type { Row } from "../../../api/messages";
-import { graphs, unitCauses, units } from "../../../api/services";
+import { unitCauses, units } from "../../../api/services";
 import { Form, plainOptions, SelectField, TextField } from "../../../components/Fields";
 import { Failure, Loaded, Notice } from "../../../components/Notice";
 import { Panel } from "../../../components/Panel";
 import { counted, when } from "../../../format";
 import { useCanEdit } from "../../../shell/caller";
-import { listGraphs } from "../../../shell/GraphPage";
+
 import { amend, linkTo, useRoute } from "../../../shell/route";
+import { graphsThatKnow } from "../graphs";
 import type { CauseRanking, FoundUnit, Unit } from "../messages";
 import { useUnitCounts } from "../parts";
-import { attempted } from "./attempts";
 import { Causes } from "./Causes";
 
 interface Ranked {
@@ -24,27 +24,20 @@ interface Ranked {
 
 /** By each graph that records causes of the defect; first the one that knows most about this unit. */
 async function rank(unit: string, defect: string, signal: AbortSignal): Promise<Ranked[]> {
-  const [{ values }, all] = await Promise.all([
+  const [{ values }, knowing] = await Promise.all([
     units.call("getUnit", { id: unit }, signal),
-    listGraphs(signal),
+    graphsThatKnow(defect, signal),
   ]);
-  const attempts = await attempted(
-    all.map(({ name }) => name),
-    async (graph) => {
-      // Asked first, so that `diagnosis` does not fetch a graph that lacks the defect.
-      const { revision } = await graphs.call(
-        "listNeighbours",
-        { graph, entity: defect, pageSize: 1 },
-        signal,
-      );
+  const answers = await Promise.all(
+    knowing.map(async ({ graph, revision }) => {
       const request = { graph, minRevision: revision, maxCauses: 1000, cases: [{ unit, defect, values }] };
       const { rankings } = await unitCauses.call("rankUnitCauses", request, signal);
       return rankings.filter(({ error }) => !error).map((ranking) => ({ graph, revision, values, ranking }));
-    },
+    }),
   );
   const worth = ({ ranking }: Ranked): number =>
     (ranking.confirmation ? 1e9 : 0) + 1e4 * ranking.signsRead + ranking.confirmedCases;
-  return attempts.flatMap(({ answer }) => answer ?? []).sort((one, other) => worth(other) - worth(one));
+  return answers.flat().sort((one, other) => worth(other) - worth(one));
 }
 
 export function Defects({ found: { unit, ancestors } }: { found: FoundUnit }): JSX.Element {
@@ -76,7 +69,7 @@ function Defect({
       <div class="panel-head">
         <h3 class="attention-text">▲ {defect}</h3>
         <span class="muted small">{inherited && `on its ${owner.kind || "ancestor"} ${owner.id}`}</span>
-        <a class="small" href={linkTo("units/associations", { defect })}>
+        <a class="small" href={linkTo("units/associations", { defect, graph: shown?.graph })}>
           Across all units
         </a>
       </div>
