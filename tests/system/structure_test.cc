@@ -16,6 +16,9 @@ std::string Objection(std::string_view file, std::string_view header) {
   };
   // Benchmarks, like tests, look inside what they measure.
   if (under(file, {"tools/benchmarks/"})) return "";
+  // The example clients are outsiders, who have only gRPC and the protocol.
+  if (under(file, {"tools/examples/"}))
+    return under(header, {"common/", "services/", "tools/"}) ? "an integrator has only protos/" : "";
   if (under(file, {"tools/"}) && under(header, {"tools/simulator/"})) return "";
   if (under(header, {"tests/", "../"})) return "only tests reach there";
   if (under(header, {"services/", "tools/"}) &&

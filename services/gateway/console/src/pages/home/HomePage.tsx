@@ -71,7 +71,7 @@ function CoilsAtRisk(): JSX.Element {
       title="Units at risk"
       note={`May miss their grade, and have no lab result. Of the latest ${answersLookedAt} predictions.`}
       query={useLive(listCoilsAtRisk)}
-      calm="No coil that was predicted under its id waits with the verdict review or block."
+      calm="No predicted coil is likely to miss its grade."
     >
       {(rows) => (
         <DataTable
@@ -85,7 +85,7 @@ function CoilsAtRisk(): JSX.Element {
               header: "Model",
               cell: ({ model }) => <a href={linkTo("property/lab", { model, view: "answers" })}>{model}</a>,
             },
-            { header: "Time, UTC", cell: ({ time }) => utc(time) },
+            { header: "Time, UTC", cell: ({ time }) => <span class="whole">{utc(time)}</span> },
           ]}
         />
       )}

@@ -75,7 +75,11 @@ function Findings({ found }: { found: Associations }): JSX.Element {
       <Panel
         title={`What goes with ${defect}`}
         note={`${count(found.defective)} of the latest ${counted(found.units, found.kind || "unit")} have it. They come from ${counted(heats, "heat")}.`}
-        controls={<Simulated if={found.simulated} />}
+        controls={
+          <div>
+            <Simulated if={found.simulated} />
+          </div>
+        }
       >
         {associations.length === 0 ? (
           <p>

@@ -10,7 +10,7 @@ import { amend, go, linkTo, useRoute } from "../../shell/route";
 import type { UnitCount, UnitCounts, UnitSummary } from "./messages";
 
 /** Times without an offset are stored as UTC, so in UTC they read as they were written. */
-export const utc = (time: string | undefined): string => time?.slice(0, 16).replace("T", "\u00a0") ?? "";
+export const utc = (time: string | undefined): string => time?.slice(0, 16).replace("T", " ") ?? "";
 
 /** For comparing names as the services do. */
 export const squeezed = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -77,7 +77,7 @@ export function UnitTable({ label, rows, withParents }: TableProps): JSX.Element
         },
         { header: "Kind", cell: ({ kind }) => kind },
         ...(withParents ? [parents] : []),
-        { header: "Time, UTC", cell: ({ time }) => utc(time) },
+        { header: "Time, UTC", cell: ({ time }) => <span class="whole">{utc(time)}</span> },
         {
           header: "Defects",
           cell: ({ defects }) =>

@@ -29,7 +29,10 @@ export function MachineView({ live, machine }: { live: ModelVersion; machine: st
   const clock = failureCardOf(live).settings?.time ?? "";
   return (
     <>
-      <a href={linkTo("failure/fleet", { model })}>‹ All machines</a>
+      <div class="row spread">
+        <a href={linkTo("failure/fleet", { model })}>‹ All machines</a>
+        <a href={linkTo("units/trace", { equipment: machine })}>Units that passed it</a>
+      </div>
       <Loaded query={query}>
         {(trend) =>
           trend.machine && (

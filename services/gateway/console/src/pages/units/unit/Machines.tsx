@@ -34,7 +34,7 @@ export function Machines({ found }: { found: FoundUnit }): JSX.Element {
     {
       header: "Time, UTC",
       cell: (visit) => (
-        <a href={shiftLink(visit)} title="The other units that it touched around then">
+        <a href={shiftLink(visit)} class="whole">
           {utc(visit.time) || "not known"}
         </a>
       ),
@@ -48,7 +48,10 @@ export function Machines({ found }: { found: FoundUnit }): JSX.Element {
     },
   ];
   return (
-    <Panel title="Machines" note={visits.length === 0 && "None has been reported."}>
+    <Panel
+      title="Machines"
+      note={visits.length === 0 ? "None has been reported." : "A time leads to the units of that shift."}
+    >
       <Failure error={fleets.error} retry={fleets.retry} />
       {visits.length > 0 && <DataTable label="Machines" rows={visits} columns={columns} />}
     </Panel>

@@ -62,11 +62,11 @@ function Panels({ found }: { found: FoundUnit }): JSX.Element {
         <div class="stack">
           <Properties found={found} />
           <Route found={found} />
-          <Machines found={found} />
+          <Readings found={found} />
         </div>
         <div class="stack">
           <Defects found={found} />
-          <Readings found={found} />
+          <Machines found={found} />
         </div>
       </div>
     </>

@@ -3,7 +3,7 @@ import { useQuery } from "../../../api/hooks";
 import { ApiError } from "../../../api/http";
 import { modelsOf, routes } from "../../../api/services";
 import { listModelNames } from "../../../components/ModelFrame";
-import { Loaded } from "../../../components/Notice";
+import { Loaded, Notice } from "../../../components/Notice";
 import { Panel } from "../../../components/Panel";
 import { signed } from "../../../format";
 import { linkTo } from "../../../shell/route";
@@ -72,15 +72,19 @@ function Advised({ model, answer }: Attempt<Advice>): JSX.Element | null {
         <span class="muted">{passed.map((name) => `${name} → `)}</span>
         <strong>{route.join(" → ") || "It has reached the end."}</strong>
       </p>
-      {decisions.map(({ route: next, why, gain, assumed }) => (
-        <p class="small">
-          <strong>{next}:</strong> {why}
-          <span class="muted">
-            {gain !== undefined && `. Expected gain in ${card.outcome}: ${signed(gain, 2)}`}
-            {assumed.length > 0 && `. Typical values stand in for ${assumed.join(", ")}`}
-          </span>
-        </p>
-      ))}
+      {decisions.map(({ route: next, why, gain, assumed }) =>
+        gain === undefined ? (
+          <Notice tone="attention">{why}</Notice>
+        ) : (
+          <details class="small">
+            <summary>
+              Why {next}: expected gain in {card.outcome} {signed(gain, 2)}
+            </summary>
+            <p class="rule">{why.replaceAll(" and ", "\nand ")}</p>
+            {assumed.length > 0 && <p class="muted">Typical values stand in for {assumed.join(", ")}.</p>}
+          </details>
+        ),
+      )}
       <p class="muted small">
         By version {answer.version} of <a href={linkTo("route/plant", { model })}>{model}</a>, with every line
         open.
