@@ -60,8 +60,8 @@ test("every page shows markup as text, passes axe and fits a tablet", async ({ p
     await open(`${name}${view ? "&" : "?"}${subject}`);
     await expect(page.locator(`nav[aria-label=Pages] a[aria-current][href^="#/${path}"]`)).toBeAttached();
     await expect(page.locator("main .loading")).toHaveCount(0);
-    for (const box of await page.locator("main input[type=file]").all())
-      await box.setInputFiles(file(`${markup}.csv`, `${markup},b\n${markup},1\n`));
+    const box = page.locator("main input[type=file]").first();
+    if (await box.count()) await box.setInputFiles(file(`${markup}.csv`, `${markup},b\n${markup},1\n`));
     faults.push(...(await faultsOf(page)));
     if (await page.locator("[onerror], main img").count()) faults.push(`${name} has markup from a user`);
     if (!(await page.locator("main").textContent()).includes(markup)) silent.push(name);

@@ -62,7 +62,7 @@ test("a quality engineer finds one slab's cause, what goes with the defect, and 
   const sheets = {
     "causes.csv":
       "head,relation,tail,weight\nbulging,causes,centre segregation,3\nhigh superheat,causes,centre segregation,1\nhigh superheat,remedy,tap colder,\n",
-    "limits.csv": "name,reading,unit,above\nhigh superheat,superheat,°C,35\n",
+    "limits.csv": "name,type,reading,unit,above\nhigh superheat,cause,superheat,°C,35\n",
   };
   for (const [name, content] of Object.entries(sheets)) {
     await choose(page, name, content);

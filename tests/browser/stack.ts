@@ -38,7 +38,7 @@ export const tablet = { width: 768, height: 1024 };
 
 /** Waits until nothing loads, then returns what axe finds, and whether the page is wider than its window. */
 export async function faultsOf(page) {
-  await expect(page.locator("main .loading")).toHaveCount(0);
+  await expect(page.locator("main :is(.loading, [aria-busy=true])")).toHaveCount(0);
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   return page.evaluate(async () => {
     const { violations } = await window.axe.run({ resultTypes: ["violations"] });

@@ -46,7 +46,7 @@ TEST_F(UnitCommands, TakeAPlantsSheetsToOneSlabsCauseWithoutTouchingTheGraph) {
 
   EXPECT_THAT(Run({"units", "causes", "plant", "S1"}), HasSubstr("1. bulging  75 %"));
   Run({"graph", "import", "plant",
-       File("signs.csv", "name,reading,unit,above\nhigh superheat,superheat,°C,35\n")});
+       File("signs.csv", "name,type,reading,unit,above\nhigh superheat,cause,superheat,°C,35\n")});
   EXPECT_THAT(Run({"units", "causes", "plant", "S1"}),
               AllOf(HasSubstr("1. high superheat  73 %"), HasSubstr("is 41.5, above the limit of 35 °C")));
   EXPECT_THAT(Run({"units", "causes", "plant", "S2"}), HasSubstr("1. bulging  94 %"));
@@ -67,6 +67,7 @@ TEST_F(UnitCommands, PlayAPlantThatTheExampleClientsJoin) {
   Start({"--only", "graph,diagnosis,property,route"});
   Run({"property", "train", "strip", Simulated("simulated-strip.csv", {"--coils", "120"}), "--target",
        "yield_mpa"});
+  Run({"property", "specs", "strip", File("limits.csv", "grade,target,min\n,yield_mpa,100\n")});
   Run({"route", "train", "finishing",
        Simulated("finishing-simulated.csv", {"finishing", "--log", "--coils", "300"}), "--unit", "coil_id",
        "--step", "aggregate", "--time", "time", "--price", "price", "--cost", "cost"});
@@ -92,9 +93,8 @@ TEST_F(UnitCommands, PlayAPlantThatTheExampleClientsJoin) {
   // The client finds `graph` down, and carries on when it is back.
   kill(Must(stack_->PidOf("graph")), SIGKILL);
   const std::string in_cpp = day("mes-day", "SIM-A");
-  EXPECT_THAT(
-      in_cpp,
-      ContainsRegex("^new units: 1\nyield_mpa: [0-9]{3} .*\nroute: .*pickling > .*\nlab results: 1\n$"));
+  EXPECT_THAT(in_cpp, ContainsRegex("^new units: 1\nyield_mpa: [0-9]{3} .*\nverdict: "
+                                    "VERDICT_(PASS|REVIEW)\nroute: .*pickling > .*\nlab results: 1\n$"));
   EXPECT_EQ(day("mes-day", "SIM-A"), in_cpp);
   EXPECT_EQ(day(SourcePath("tools/examples/python-client"), "SIM-B"), in_cpp);
   EXPECT_THAT(Run({"units", "trace", "SIM-C00003-1", "--format", "csv"}),

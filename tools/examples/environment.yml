@@ -3,5 +3,4 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.13
   - grpcio=1.78
-  - grpcio-tools=1.78
   - protobuf=6.33

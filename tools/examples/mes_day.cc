@@ -84,7 +84,8 @@ void Predict(const Channel& channel, const common::Record& values) {
   if (!prediction.error().empty()) throw std::runtime_error(prediction.error());
   for (const property::PropertyPrediction& one : prediction.properties())
     std::printf("%s: %.0f (%.0f to %.0f)\n", one.target().c_str(), one.value(), one.lower(), one.upper());
-  std::printf("verdict: %s\n", property::Verdict_Name(prediction.conformance().verdict()).c_str());
+  if (prediction.has_conformance())
+    std::printf("verdict: %s\n", property::Verdict_Name(prediction.conformance().verdict()).c_str());
 }
 
 void Route(const Channel& channel, const common::Record& values) {

@@ -61,7 +61,8 @@ def main(host: str, port: int, coil_id: str) -> None:
         sys.exit(prediction.error)
     for one in prediction.properties:
         print(f"{one.target}: {one.value:.0f} ({one.lower:.0f} to {one.upper:.0f})")
-    print("verdict:", property_pb2.Verdict.Name(prediction.conformance.verdict))
+    if prediction.HasField("conformance"):
+        print("verdict:", property_pb2.Verdict.Name(prediction.conformance.verdict))
 
     fork = route_pb2.RecommendRoutesRequest(model="finishing", units=[values], at="Hot mill")
     advice = routes.RecommendRoutes(fork, metadata=token).recommendations[0]

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RowProblem } from "../api/messages";
 import { count, counted } from "../format";
+import { Scroller } from "./Scroller";
 
 export interface Column<Row> {
   header: string;
@@ -22,13 +23,13 @@ interface Props<Row> {
 export function DataTable<Row>({ label, columns, rows, marked, first = 100 }: Props<Row>): JSX.Element {
   const [shown, setShown] = useState(first);
   return (
-    <div class="table">
+    <Scroller>
       <table aria-label={label}>
         <thead>
           <tr>
             {columns.map(({ header, kind }) => (
               <th scope="col" class={kind}>
-                <span class={kind === "actions" ? "unseen" : ""}>{header}</span>
+                <span class={kind === "actions" || !header ? "unseen" : ""}>{header || "As a picture"}</span>
               </th>
             ))}
           </tr>
@@ -47,8 +48,8 @@ export function DataTable<Row>({ label, columns, rows, marked, first = 100 }: Pr
         <button type="button" class="link" onClick={() => setShown(shown * 4)}>
           Show more of the {count(rows.length)} rows
         </button>
-      )}
-    </div>
+      )}{" "}
+    </Scroller>
   );
 }
 

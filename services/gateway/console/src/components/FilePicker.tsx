@@ -5,6 +5,7 @@ import { choicesIn, type Preview, preview, type Upload } from "../api/http";
 import { count, counted, size } from "../format";
 import { plainOptions, SelectField } from "./Fields";
 import { Loaded } from "./Notice";
+import { Scroller } from "./Scroller";
 
 const encodings: [string, string][] = [
   ["", "UTF-8, or as the file says"],
@@ -164,7 +165,7 @@ function PreviewTable({
 }): JSX.Element {
   const width = rows[0]?.cells.length ?? 0;
   return (
-    <div class="table preview">
+    <Scroller kind="preview">
       <table aria-label="Preview">
         <caption>
           {totalRows > rows.length && `The first ${rows.length} of `}
@@ -192,6 +193,6 @@ function PreviewTable({
           ))}
         </tbody>
       </table>
-    </div>
+    </Scroller>
   );
 }

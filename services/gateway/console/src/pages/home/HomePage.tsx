@@ -85,7 +85,7 @@ function CoilsAtRisk(): JSX.Element {
               header: "Model",
               cell: ({ model }) => <a href={linkTo("property/lab", { model, view: "answers" })}>{model}</a>,
             },
-            { header: "Time, UTC", cell: ({ time }) => <span class="whole">{utc(time)}</span> },
+            { header: "Predicted, UTC", cell: ({ time }) => <span class="whole">{utc(time)}</span> },
           ]}
         />
       )}

@@ -58,7 +58,7 @@ function Panels({ found }: { found: FoundUnit }): JSX.Element {
   return (
     <>
       <Genealogy found={found} />
-      <div class="halves close">
+      <div class="halves close unit-panels">
         <div class="stack">
           <Properties found={found} />
           <Route found={found} />
