@@ -6,16 +6,18 @@
 
 namespace tundish::snapshot {
 
-NameIndex::NameIndex(std::vector<Text> texts) : texts_(std::move(texts)) {
+NameIndex::NameIndex(std::vector<Text> texts, absl::flat_hash_set<std::string_view> type_keys)
+    : texts_(std::move(texts)), type_keys_(std::move(type_keys)) {
   keys_.reserve(texts_.size());
   for (uint32_t i = 0; i < texts_.size(); ++i) {
-    keys_.emplace_back(std::hash<std::u32string_view>()(KeyOf(WordsOf(texts_[i].text))), i);
+    keys_.emplace_back(HashOf(KeyOf(WordsOf(texts_[i].text))), i);
+    may_have_.set(keys_.back().first % may_have_.size());
   }
   std::ranges::sort(keys_);
 }
 
-void NameIndex::FindKey(std::u32string_view key, std::vector<const Text*>& found) const {
-  const size_t hash = std::hash<std::u32string_view>()(key);
+void NameIndex::FindKey(std::u32string_view key, size_t hash, std::vector<const Text*>& found) const {
+  if (!may_have_[hash % may_have_.size()]) return;
   for (const auto& [same_hash, i] :
        std::ranges::equal_range(keys_, hash, {}, [](const auto& entry) { return entry.first; })) {
     if (KeyOf(WordsOf(texts_[i].text)) == key) found.push_back(&texts_[i]);

@@ -10,6 +10,7 @@
 #include "common/base/text.h"
 #include "common/snapshot/name_index.h"
 #include "common/snapshot/name_key.h"
+#include "common/snapshot/schema.h"
 
 namespace tundish::snapshot {
 namespace {
@@ -101,12 +102,20 @@ std::string ListNames(const Snapshot& snapshot, const std::vector<Match>& matche
 std::vector<Match> WithKey(const Snapshot& snapshot, std::u32string_view words) {
   const std::u32string key = KeyOf(words);
   std::vector<const NameIndex::Text*> texts;
-  for (int page = 0; page < snapshot.pages(); ++page) snapshot.IndexOf(page).FindKey(key, texts);
+  const size_t hash = NameIndex::HashOf(key);
+  for (int page = 0; page < snapshot.pages(); ++page) snapshot.IndexOf(page).FindKey(key, hash, texts);
   std::vector<Match> matches;
   for (const NameIndex::Text* text : texts) {
     if (snapshot.Exists(text->entity)) matches.push_back({text->entity, text->text, 1});
   }
   return matches;
+}
+
+bool HasType(const Snapshot& snapshot, std::string_view type_key) {
+  for (int page = 0; page < snapshot.pages(); ++page) {
+    if (snapshot.IndexOf(page).HasType(type_key)) return true;
+  }
+  return snapshot.schema().FindType(type_key).has_value();
 }
 
 absl::StatusOr<std::vector<Match>> Search(const Snapshot& snapshot, std::string_view query, int limit) {

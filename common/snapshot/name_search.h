@@ -24,6 +24,9 @@ absl::StatusOr<std::vector<Match>> Search(const Snapshot& snapshot, std::string_
 // The entities with a name, label or alias of exactly these words, which are as WordsOf gives them.
 std::vector<Match> WithKey(const Snapshot& snapshot, std::u32string_view words);
 
+// True if an entity has this type, or the ontology defines it.
+bool HasType(const Snapshot& snapshot, std::string_view type_key);
+
 // The one entity that the words mean: its name, label or alias, whatever the case, accents and spelling, with
 // one typo at most, perhaps in a question ("what causes …?"). Otherwise NOT_FOUND with the nearest names, or
 // INVALID_ARGUMENT if they fit several.

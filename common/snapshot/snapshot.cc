@@ -98,14 +98,16 @@ const NameIndex& Snapshot::IndexOf(int page) const {
   const EntityPage& entities = *entities_[page];
   std::call_once(entities.indexed, [&] {
     std::vector<NameIndex::Text> texts;
+    absl::flat_hash_set<std::string_view> type_keys;
     for (EntityId entity = page * kPageSize; entity < page * kPageSize + entities.names.size(); ++entity) {
       texts.push_back({entity, Name(entity)});
       const graph::v1::Entity* description = Description(entity);
       if (description == nullptr) continue;
+      type_keys.insert(TypeKey(entity));
       if (!description->label().empty()) texts.push_back({entity, description->label()});
       for (const std::string& alias : description->aliases()) texts.push_back({entity, alias});
     }
-    entities.index = std::make_shared<NameIndex>(std::move(texts));
+    entities.index = std::make_shared<NameIndex>(std::move(texts), std::move(type_keys));
   });
   return *entities.index;
 }

@@ -15,8 +15,8 @@
 namespace tundish::graph {
 
 template <typename Aliases>
-std::string JoinAliases(const Aliases& aliases) {
-  return absl::StrJoin(aliases, "|", [](std::string* cell, const std::string& alias) {
+std::string JoinAliases(const Aliases& aliases, std::string_view separator = "|") {
+  return absl::StrJoin(aliases, separator, [](std::string* cell, const std::string& alias) {
     *cell += absl::StrReplaceAll(alias, {{"\\", "\\\\"}, {"|", "\\|"}, {";", "\\;"}});
   });
 }

@@ -8,6 +8,7 @@
 #include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/table/header.h"
 #include "services/graph/default_roles.h"
 
 namespace tundish::graph {
@@ -18,6 +19,10 @@ absl::Status CheckName(std::string_view name) {
     return InvalidArgument(Quoted(name), " is past the limit of 1,024 bytes a name");
   if (absl::StrContains(name, '\0')) return InvalidArgument(Quoted(name), " has a NUL character");
   return absl::OkStatus();
+}
+
+bool IsReservedAttribute(const std::string& name) {
+  return Header{.names = {name}}.Find({"name", "label", "type", "aliases"}).has_value();
 }
 
 void AddIds(EntityId head, RelationId relation, EntityId tail, v1::FactColumns& facts) {
@@ -122,9 +127,17 @@ absl::Status Draft::GiveDefaultType(EntityId entity, std::string_view type) {
 }
 
 void Draft::Merge(EntityId kept, EntityId merged) {
+  // The entry names the entity that goes, which an earlier merge may have made another, so that it can be
+  // parted.
+  const auto survivor = [&](EntityId entity) {
+    for (entity = base_.Survivor(entity); merged_into_.contains(entity);) entity = merged_into_[entity];
+    return entity;
+  };
+  if (survivor(kept) == survivor(merged)) return;
   v1::Merge& merge = *change_.add_merges();
-  merge.set_kept(kept);
-  merge.set_merged(merged);
+  merge.set_kept(survivor(kept));
+  merge.set_merged(survivor(merged));
+  merged_into_[merge.merged()] = merge.kept();
 }
 
 bool Draft::empty() const {

@@ -81,6 +81,7 @@ class Draft {
   std::function<void(const v1::FactColumns&)> grown_;
   int reserved_ = 0;
   bool insists_ = false;
+  absl::flat_hash_map<EntityId, EntityId> merged_into_;
   // The keys point into change_, whose strings do not move.
   absl::flat_hash_map<std::string_view, EntityId, Hash, Equal> new_entities_;
   absl::flat_hash_map<std::string_view, RelationId> new_relations_;
@@ -88,6 +89,8 @@ class Draft {
 
 absl::Status CheckName(std::string_view name);
 absl::Status CheckWeight(double weight);
+// True for a name that an export of entities has a column for anyway.
+bool IsReservedAttribute(const std::string& name);
 
 void AddIds(EntityId head, RelationId relation, EntityId tail, v1::FactColumns& facts);
 // For a message.

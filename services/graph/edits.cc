@@ -6,7 +6,6 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/snapshot/name_search.h"
-#include "common/table/header.h"
 
 namespace tundish::graph {
 namespace {
@@ -76,9 +75,7 @@ absl::Status DraftFactEdits(const v1::EditFactsRequest& request, Draft& draft) {
 
 absl::Status DraftEntityUpdate(const v1::Entity& entity, Draft& draft) {
   for (const auto& [key, value] : entity.attributes()) {
-    // An export would have the column twice.
-    if (Header{.names = {key}}.Find({"name", "label", "type", "aliases"}))
-      return InvalidArgument(Quoted(key), " cannot name an attribute");
+    if (IsReservedAttribute(key)) return InvalidArgument(Quoted(key), " cannot name an attribute");
   }
   ASSIGN_OR_RETURN(const EntityId id, draft.Entity(entity.name()));
   v1::EntityDescription said;

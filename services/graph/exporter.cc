@@ -6,6 +6,7 @@
 #include "common/base/enum_words.h"
 #include "common/base/status.h"
 #include "services/graph/alias_cell.h"
+#include "services/graph/mappings/neo4j.h"
 
 namespace tundish::graph {
 namespace {
@@ -63,9 +64,11 @@ absl::StatusOr<std::vector<Column>> Entities(const snapshot::Snapshot& graph) {
 
 absl::StatusOr<Table> Export(const snapshot::Snapshot& graph, v1::ExportContent content) {
   if (!v1::ExportContent_IsValid(content)) return InvalidArgument("content ", content, " is not known");
-  if (content != v1::EXPORT_CONTENT_ENTITIES)
-    return Table::Make(graph.graph(), Facts(graph, content == v1::EXPORT_CONTENT_SOURCES));
-  ASSIGN_OR_RETURN(std::vector<Column> columns, Entities(graph));
+  const bool nodes = content == v1::EXPORT_CONTENT_NEO4J_NODES;
+  ASSIGN_OR_RETURN(std::vector<Column> columns, nodes || content == v1::EXPORT_CONTENT_ENTITIES
+                                                    ? Entities(graph)
+                                                    : Facts(graph, content == v1::EXPORT_CONTENT_SOURCES));
+  if (nodes || content == v1::EXPORT_CONTENT_NEO4J_RELATIONSHIPS) columns = AsNeo4j(columns, nodes);
   return Table::Make(graph.graph(), std::move(columns));
 }
 

@@ -1,7 +1,10 @@
 #include "services/graph/graph_service.h"
 
+#include "common/base/status.h"
 #include "services/graph/edits.h"
+#include "services/graph/import_report.h"
 #include "services/graph/importer.h"
+#include "services/graph/mappings/mapping_service.h"
 
 namespace tundish::graph {
 
@@ -26,7 +29,10 @@ void GraphService::Mount(server::Handlers& handlers) {
 
 absl::Status GraphService::ImportTable(const Call& call, const v1::ImportTableRequest& request,
                                        const Table& table, v1::ImportTableResponse& response) {
-  const auto draft = [&](Draft& next) { return DraftImport(table, request, next, response); };
+  const auto draft = [&](Draft& next) -> absl::Status {
+    ASSIGN_OR_RETURN(const v1::ImportTableRequest whole, WithMapping(graphs_.store().database(), request));
+    return DraftImport(table, whole, next, response);
+  };
   const auto report = [&](const Snapshot& before, const Snapshot& after) {
     response.set_revision((request.validate_only() ? before : after).revision());
     CompleteReport(before, after, response);

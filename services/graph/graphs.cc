@@ -62,6 +62,11 @@ absl::StatusOr<SnapshotPtr> Graphs::Current(const std::string& graph) {
   return cache_.Update(graph, [&](SnapshotPtr latest) { return CaughtUp(std::move(latest)); });
 }
 
+absl::StatusOr<SnapshotPtr> Graphs::CurrentOrEmpty(const std::string& graph) {
+  absl::StatusOr<SnapshotPtr> current = Current(graph);
+  return absl::IsNotFound(current.status()) ? std::make_shared<snapshot::Snapshot>(graph) : current;
+}
+
 absl::StatusOr<SnapshotPtr> Graphs::Attempt(const Call& call, const SnapshotPtr& before, const Write& write,
                                             google::protobuf::Message& response) const {
   if (before->revision() == 0 && !write.may_create) return NoSuchGraph(before->graph());

@@ -30,6 +30,9 @@ class Graphs {
   // The latest revision, or NOT_FOUND with the graphs that there are.
   absl::StatusOr<snapshot::SnapshotPtr> Current(const std::string& graph);
 
+  // The same, but revision 0 if there is no such graph.
+  absl::StatusOr<snapshot::SnapshotPtr> CurrentOrEmpty(const std::string& graph);
+
   // Makes the next revision, once for each request.
   absl::Status Apply(const Call& call, const std::string& graph, const Write& write,
                      google::protobuf::Message& response);

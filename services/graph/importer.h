@@ -11,8 +11,4 @@ namespace tundish::graph {
 absl::Status DraftImport(const Table& table, const v1::ImportTableRequest& request, Draft& draft,
                          v1::ImportTableResponse& report);
 
-// Fills in the rest.
-void CompleteReport(const snapshot::Snapshot& before, const snapshot::Snapshot& after,
-                    v1::ImportTableResponse& report);
-
 }  // namespace tundish::graph

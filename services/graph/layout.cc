@@ -9,6 +9,8 @@
 #include "common/table/triple_columns.h"
 #include "services/graph/bare_triples.h"
 #include "services/graph/default_roles.h"
+#include "services/graph/mappings/neo4j.h"
+#include "services/graph/mappings/sheet_layout.h"
 
 namespace tundish::graph {
 namespace {
@@ -17,7 +19,7 @@ Layout Triples(Header header, TripleColumns columns) {
   Layout layout{.kind = v1::LAYOUT_TRIPLES,
                 .header = std::move(header),
                 .facts = {{columns.head, columns.tail, columns.relation}}};
-  layout.weight =
+  const std::optional<int> weight = layout.facts[0].weight =
       layout.header.Find({"weight", "confidence", "strength", "probability", "Gewicht", "权重", "вес"});
   layout.role = layout.header.Find({"role"});
   const auto describe = [&](std::string_view part, int column) {
@@ -26,7 +28,7 @@ Layout Triples(Header header, TripleColumns columns) {
   layout.in_words =
       absl::StrCat("triples: ", describe("head", columns.head), ", ", describe("relation", columns.relation),
                    ", ", describe("tail", columns.tail));
-  if (layout.weight) absl::StrAppend(&layout.in_words, ", ", describe("weight", *layout.weight));
+  if (weight) absl::StrAppend(&layout.in_words, ", ", describe("weight", *weight));
   if (layout.role) absl::StrAppend(&layout.in_words, ", ", describe("role", *layout.role));
   return layout;
 }
@@ -53,12 +55,13 @@ Layout Entities(const Table& table, Header header, const snapshot::Snapshot& gra
   }
   for (int c = 0; c < header.names.size(); ++c) {
     if (c == columns.name || c == columns.label || c == columns.type || c == columns.aliases) continue;
-    if (!header.names[c].empty() && header.names[c] != "-") columns.attributes.push_back(c);
+    if (!header.names[c].empty() && header.names[c] != "-")
+      columns.attributes.emplace_back(c, header.names[c]);
   }
   std::string in_words = absl::StrCat("entities, named by column ", columns.name + 1);
   return {.kind = v1::LAYOUT_ENTITIES,
           .header = std::move(header),
-          .entity = std::move(columns),
+          .entities = {std::move(columns)},
           .in_words = std::move(in_words)};
 }
 
@@ -73,32 +76,8 @@ bool IsEntityHeader(const Header& header) {
          std::ranges::none_of(header.names, NamesCausesOrRemedies);
 }
 
-absl::StatusOr<Layout> Links(const Table& table, const v1::ImportTableRequest& request,
-                             std::optional<Header> header) {
-  if (request.links().empty())
-    return InvalidArgument("a sheet needs at least one --link HEAD_COLUMN,RELATION,TAIL_COLUMN");
-  const v1::Link& first = request.links(0);
-  if (!header) {
-    header = FindHeader(table, [&](const Header& row) {
-      return row.Find({first.head_column()}) && row.Find({first.tail_column()});
-    });
-  }
-  Layout layout{.kind = v1::LAYOUT_LINKS, .header = header ? *header : ReadHeader(table)};
-  std::vector<std::string> links;
-  for (const v1::Link& link : request.links()) {
-    ASSIGN_OR_RETURN(const int head, layout.header.Require(link.head_column()));
-    ASSIGN_OR_RETURN(const int tail, layout.header.Require(link.tail_column()));
-    const std::string relation(Trimmed(link.relation()));
-    if (relation.empty() || head == tail)
-      return InvalidArgument("a link needs two different columns and a relation between them");
-    std::string words =
-        absl::StrCat(layout.header.names[head], " → ", relation, " → ", layout.header.names[tail]);
-    if (std::ranges::find(links, words) != links.end()) continue;
-    links.push_back(std::move(words));
-    layout.facts.push_back({head, tail, std::nullopt, relation});
-  }
-  layout.in_words = absl::StrCat("a sheet: ", absl::StrJoin(links, "; "));
-  return layout;
+bool IsSheet(const v1::ImportTableRequest& request) {
+  return !request.links().empty() || !request.rules().empty();
 }
 
 absl::StatusOr<Layout> WithGivenColumns(const Table& table, const v1::ImportTableRequest& request,
@@ -116,7 +95,8 @@ absl::StatusOr<Layout> WithGivenColumns(const Table& table, const v1::ImportTabl
       })) {
     header.first_data_row = own->first_data_row;
   }
-  if (!request.links().empty()) return Links(table, request, header);
+  if (IsSheet(request)) return SheetLayout(table, request, header);
+  if (IsNeo4jHeader(header)) return Neo4jLayout(header);
   if (const auto columns = NamedTripleColumns(header)) return Triples(header, *columns);
   if (NameColumn(header)) return Entities(table, header, graph);
   return InvalidArgument(
@@ -151,11 +131,17 @@ absl::StatusOr<Layout> Settle(const Table& table, const v1::ImportTableRequest& 
                               const snapshot::Snapshot& graph) {
   const v1::Layout asked = request.layout();
   if (!v1::Layout_IsValid(asked)) return InvalidArgument("layout ", asked, " is not known");
-  if (!request.links().empty() && asked != v1::LAYOUT_UNSPECIFIED && asked != v1::LAYOUT_LINKS) {
+  if (IsSheet(request) && asked != v1::LAYOUT_UNSPECIFIED && asked != v1::LAYOUT_LINKS) {
     return InvalidArgument("--link reads a sheet, so it goes with no other layout");
   }
   if (!request.columns().empty()) return WithGivenColumns(table, request, graph);
-  if (!request.links().empty() || asked == v1::LAYOUT_LINKS) return Links(table, request, std::nullopt);
+  if (IsSheet(request) || asked == v1::LAYOUT_LINKS) return SheetLayout(table, request, std::nullopt);
+  if (asked == v1::LAYOUT_UNSPECIFIED || asked == v1::LAYOUT_NEO4J) {
+    if (const auto header = FindHeader(table, IsNeo4jHeader)) return Neo4jLayout(*header);
+    if (asked == v1::LAYOUT_NEO4J)
+      return InvalidArgument(
+          "no column is :ID or :START_ID; if the header is in a file of its own, give it with --columns");
+  }
 
   const std::optional<Header> of_entities = FindHeader(table, IsEntityHeader);
   if (asked == v1::LAYOUT_ENTITIES)

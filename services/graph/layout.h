@@ -9,17 +9,19 @@
 
 #include "common/snapshot/snapshot.h"
 #include "common/table/header.h"
+#include "services/graph/mappings/cells.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 
 namespace tundish::graph {
 
-// Makes one fact of each row.
+// Makes a fact of each row, or one for each pair if its cells list several names.
 struct FactColumns {
-  int head;
-  int tail;
+  int head = 0;
+  int tail = 0;
   // The relation's column, or else its name.
   std::optional<int> relation;
   std::string relation_name;
+  std::optional<int> weight;
 };
 
 struct EntityColumns {
@@ -27,7 +29,12 @@ struct EntityColumns {
   std::optional<int> label;
   std::optional<int> type;
   std::optional<int> aliases;
-  std::vector<int> attributes;
+  // Columns, with the names of their attributes.
+  std::vector<std::pair<int, std::string>> attributes;
+  // For those that get no other.
+  std::string default_type;
+  // A cell of types may list several, separated by semicolons.
+  bool first_type_only = false;
 };
 
 struct Layout {
@@ -35,9 +42,9 @@ struct Layout {
   // A column without a name is not the file's own: a cell in it means that its row has slipped.
   Header header;
   std::vector<FactColumns> facts;
-  std::optional<int> weight;
   std::optional<int> role;
-  EntityColumns entity;
+  std::vector<EntityColumns> entities;
+  std::vector<CellRule> cells;
   std::string in_words;
 };
 

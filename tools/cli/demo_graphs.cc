@@ -2,7 +2,9 @@
 #include "common/base/embed.h"
 #include "tools/cli/commands.h"
 #include "tundish/diagnosis/v1/diagnosis.pb.h"
-#include "tundish/graph/v1/graph_service.pb.h"
+#include "tundish/graph/v1/documents.pb.h"
+#include "tundish/graph/v1/mappings.pb.h"
+#include "tundish/graph/v1/ontology.pb.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 #include "tundish/reasoning_evaluator/v1/reasoning_evaluator.pb.h"
 
@@ -10,17 +12,25 @@ EMBED(tundish_casting_facts, TUNDISH_DEMO_DIR "/casting.csv");
 EMBED(tundish_casting_entities, TUNDISH_DEMO_DIR "/casting-entities.csv");
 EMBED(tundish_motor_facts, TUNDISH_DEMO_DIR "/mill-motor.csv");
 EMBED(tundish_motor_entities, TUNDISH_DEMO_DIR "/mill-motor-entities.csv");
+EMBED(tundish_assets, TUNDISH_DEMO_DIR "/maintenance-assets.csv");
+EMBED(tundish_fmea, TUNDISH_DEMO_DIR "/maintenance-fmea.csv");
+EMBED(tundish_orders, TUNDISH_DEMO_DIR "/maintenance-orders.csv");
+EMBED(tundish_report, TUNDISH_DEMO_DIR "/maintenance-report.txt");
+EMBED(tundish_assets_mapping, TUNDISH_DEMO_DIR "/../mappings/asset-register.json");
+EMBED(tundish_fmea_mapping, TUNDISH_DEMO_DIR "/../mappings/fmea.json");
+EMBED(tundish_orders_mapping, TUNDISH_DEMO_DIR "/../mappings/work-orders.json");
 
 namespace tundish::cli {
 namespace {
 
 // Returns the rows read.
 absl::StatusOr<int> Import(const Context& context, std::string_view graph, std::string_view file,
-                           std::string_view bytes) {
+                           std::string_view bytes, std::string_view mapping = "") {
   ASSIGN_OR_RETURN(const client::Client service, context.Connect("graph"));
   ASSIGN_OR_RETURN(const Table table, table_readers::ReadTable(file, bytes));
   graph::v1::ImportTableRequest request;
   request.set_graph(graph);
+  request.set_mapping(mapping);
   graph::v1::ImportTableResponse report;
   RETURN_IF_ERROR(service.Upload(request, table, report));
   return report.rows_read();
@@ -39,12 +49,57 @@ absl::Status CheckGraphIsOurs(const Context& context, std::string_view graph, st
                             " that is not the demo's; give the demo another folder with --data");
 }
 
-absl::Status LoadGraph(const Context& context, std::string_view graph, std::string_view facts,
-                       std::string_view entities) {
+// Whoever has given the graph an ontology keeps it.
+absl::Status GiveOntology(const Context& context, std::string_view graph, std::string_view stock) {
+  graph::v1::GetOntologyRequest asking;
+  asking.set_graph(graph);
+  graph::v1::GetOntologyResponse present;
+  RETURN_IF_ERROR(context.Call("graph", asking, present));
+  if (present.ontology().ByteSizeLong() > 0) return absl::OkStatus();
+  graph::v1::SetOntologyRequest request;
+  request.set_graph(graph);
+  request.set_stock(stock);
+  graph::v1::SetOntologyResponse response;
+  return context.Call("graph", request, response);
+}
+
+absl::Status LoadMaintenance(const Context& context) {
+  constexpr std::string_view kGraph = "maintenance", kFirstFile = "assets-model-written.csv";
+  RETURN_IF_ERROR(CheckGraphIsOurs(context, kGraph, kFirstFile));
+  for (const auto& [file, bytes, mapping, json] :
+       {std::tuple(kFirstFile, EMBEDDED(tundish_assets), "demo-asset-register",
+                   EMBEDDED(tundish_assets_mapping)),
+        {"fmea-model-written.csv", EMBEDDED(tundish_fmea), "demo-fmea", EMBEDDED(tundish_fmea_mapping)},
+        {"orders-simulated.csv", EMBEDDED(tundish_orders), "demo-work-orders",
+         EMBEDDED(tundish_orders_mapping)}}) {
+    graph::v1::SaveMappingRequest request;
+    request.mutable_mapping()->set_name(mapping);
+    request.set_json(json);
+    graph::v1::SaveMappingResponse response;
+    RETURN_IF_ERROR(context.Call("graph", request, response));
+    RETURN_IF_ERROR(Import(context, kGraph, file, bytes, mapping).status());
+  }
+  RETURN_IF_ERROR(GiveOntology(context, kGraph, "equipment-faults"));
+  graph::v1::AddDocumentRequest request;
+  request.set_graph(kGraph);
+  request.set_name("report-model-written.txt");
+  request.set_text(EMBEDDED(tundish_report));
+  graph::v1::AddDocumentResponse response;
+  RETURN_IF_ERROR(context.Call("graph", request, response));
+  Tell(
+      "The demo graph \"maintenance\" has a model-written FMEA sheet and simulated work orders, and findings "
+      "from a "
+      "report wait for review. Ask it \"which faults does descaling pump 1 have most?\".");
+  return absl::OkStatus();
+}
+
+absl::Status LoadGraph(const Context& context, std::string_view graph, std::string_view ontology,
+                       std::string_view facts, std::string_view entities) {
   const std::string facts_file = absl::StrCat(graph, "-model-written.csv");
   RETURN_IF_ERROR(CheckGraphIsOurs(context, graph, facts_file));
   ASSIGN_OR_RETURN(const int count, Import(context, graph, facts_file, facts));
   RETURN_IF_ERROR(Import(context, graph, absl::StrCat(graph, "-entities.csv"), entities).status());
+  RETURN_IF_ERROR(GiveOntology(context, graph, ontology));
   Tell(absl::StrCat("The demo graph ", Quoted(graph), " has ", count,
                     " facts. They are model-written, and no engineer has reviewed them."));
   return absl::OkStatus();
@@ -52,8 +107,8 @@ absl::Status LoadGraph(const Context& context, std::string_view graph, std::stri
 
 absl::Status LoadCasting(const Context& context) {
   constexpr std::string_view kGraph = "casting";
-  RETURN_IF_ERROR(
-      LoadGraph(context, kGraph, EMBEDDED(tundish_casting_facts), EMBEDDED(tundish_casting_entities)));
+  RETURN_IF_ERROR(LoadGraph(context, kGraph, "casting-defects", EMBEDDED(tundish_casting_facts),
+                            EMBEDDED(tundish_casting_entities)));
   link_prediction::v1::TrainLinkModelRequest request;
   request.set_graph(kGraph);
   // The same request again gets the same job.
@@ -74,8 +129,8 @@ absl::Status LoadCasting(const Context& context) {
 
 absl::Status LoadMillMotor(const Context& context) {
   constexpr std::string_view kGraph = "mill-motor";
-  RETURN_IF_ERROR(
-      LoadGraph(context, kGraph, EMBEDDED(tundish_motor_facts), EMBEDDED(tundish_motor_entities)));
+  RETURN_IF_ERROR(LoadGraph(context, kGraph, "equipment-faults", EMBEDDED(tundish_motor_facts),
+                            EMBEDDED(tundish_motor_entities)));
   diagnosis::v1::GetCatalogueRequest asking;
   asking.set_model(kGraph);
   diagnosis::v1::GetCatalogueResponse known;
@@ -96,6 +151,7 @@ absl::Status LoadMillMotor(const Context& context) {
 
 absl::Status LoadDemoGraphs(const Context& context) {
   RETURN_IF_ERROR(LoadMillMotor(context));
+  RETURN_IF_ERROR(LoadMaintenance(context));
   return LoadCasting(context);
 }
 

@@ -151,6 +151,15 @@ void AddGraphReadCommands(CLI::App& graph, Context& context) {
   out.app.add_flag_callback("--entities", choose(v1::EXPORT_CONTENT_ENTITIES), "The entities instead")
       ->excludes("--sources");
 
+  out.app
+      .add_flag_callback("--neo4j-nodes", choose(v1::EXPORT_CONTENT_NEO4J_NODES),
+                         "The entities, for Neo4j's bulk import")
+      ->excludes("--sources", "--entities");
+  out.app
+      .add_flag_callback("--neo4j-relationships", choose(v1::EXPORT_CONTENT_NEO4J_RELATIONSHIPS),
+                         "The facts, for the same")
+      ->excludes("--sources", "--entities", "--neo4j-nodes");
+
   const auto search = context.AddCommand(graph, "search", "Find entities by name, label or alias", RunSearch);
   AddGraphArgument(search.app, search.values);
   search.app.add_option("WORDS", *search.values.mutable_query(), "[the entities with the most facts]");

@@ -5,6 +5,7 @@
 
 namespace tundish::cli {
 
+void AddImportCommand(CLI::App& graph, Context& context);
 void AddReviewCommands(CLI::App& app, Context& context);
 void AddFusionCommands(CLI::App& graph, Context& context);
 void AddOntologyCommands(CLI::App& app, CLI::App& graph, Context& context);
@@ -23,8 +24,17 @@ absl::Status WriteGraph(const Context& context, const Request& request) {
                        absl::StrCat(request.graph(), " is at revision ", response.revision(), ".\n"));
 }
 
+template <typename Request>
+void AddDryRunFlag(CLI::App& app, Request& request) {
+  app.add_flag_callback(
+      "--dry-run", [&request] { request.set_validate_only(true); }, "Report, and change nothing");
+}
+
 // "report.txt sentence 4: …", or what proposed it and why.
 std::string BasisText(const graph::v1::Basis& basis);
+
+// Prints a message as the JSON that people edit, without the fields that are not set.
+absl::Status PrintEditable(const google::protobuf::Message& message);
 
 // A text file that has to fit in one message.
 absl::StatusOr<std::string> ReadMessageText(const Context& context, const std::string& file);
