@@ -48,8 +48,12 @@ v1::UnitColumnRole UsualRole(const datasets::Series& series) {
   for (const auto& [role, names] : kUsualNames) {
     if (IsListed(stem, names)) return role;
   }
-  return series.IsNumeric() || !series.ambiguity.ok() ? v1::UNIT_COLUMN_ROLE_READING
-                                                      : v1::UNIT_COLUMN_ROLE_ATTRIBUTE;
+  // A stray word among numbers is reported, where an attribute would hide it.
+  int lead_of_numbers = 0;
+  for (int row = 0; row < series.numbers.size(); ++row)
+    lead_of_numbers += series.IsWord(row) ? -1 : std::isnan(series.numbers[row]) ? 0 : 1;
+  return lead_of_numbers >= 0 || !series.ambiguity.ok() ? v1::UNIT_COLUMN_ROLE_READING
+                                                        : v1::UNIT_COLUMN_ROLE_ATTRIBUTE;
 }
 
 }  // namespace

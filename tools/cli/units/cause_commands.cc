@@ -109,6 +109,7 @@ absl::StatusOr<std::vector<v1::DefectCase>> CasesIn(const Context& context, cons
     if (!one.ok()) return WithContext(one.status(), rows.table.Where(row));
     cases.emplace_back(*std::move(one)).set_cause(rows.table.Cell(row, *cause));
   }
+  if (cases.empty()) return InvalidArgument("no row of ", rows.table.source(), " names a cause");
   return cases;
 }
 

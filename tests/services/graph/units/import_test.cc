@@ -74,6 +74,12 @@ TEST_F(UnitImport, NamesEachRowThatItCannotTakeAndTakesTheOthers) {
   EXPECT_EQ(report.changes().created(), 3);
 }
 
+TEST_F(UnitImport, ReportsAStrayWordAmongAFewNumbers) {
+  const auto report = Must(Import({{"coil", "width"}, {"A", "900"}, {"B", "#DIV/0!"}, {"C", "950"}}));
+  EXPECT_EQ(report.columns(1).role(), v1::UNIT_COLUMN_ROLE_READING);
+  EXPECT_EQ(report.skipped_row_count(), 1);
+}
+
 TEST_F(UnitImport, AsksForRolesThatItCannotTell) {
   const test::Rows rows = {{"Stück", "Riss", "time"}, {"A", "x", "12"}, {"B", "", "13"}};
   EXPECT_THAT(Import(rows), FailsWith(StatusCode::kInvalidArgument, "no column names the unit"));
