@@ -25,6 +25,7 @@ constexpr std::string_view kMigrations[] = {R"sql(
     attempts BIGINT NOT NULL DEFAULT 0, crashes BIGINT NOT NULL DEFAULT 0, lease_until_ms BIGINT NOT NULL DEFAULT 0,
     progress BYTEA, end_ms BIGINT, message TEXT, result BYTEA);
   CREATE INDEX unfinished_jobs ON jobs (id) WHERE state <= 2;
+  CREATE TABLE checkpoints (job BIGINT NOT NULL, name TEXT NOT NULL, batch BIGINT NOT NULL, PRIMARY KEY (job, name));
 )sql"};
 
 absl::Status CheckLease(Transaction& transaction, Lease lease) {
@@ -35,7 +36,18 @@ absl::Status CheckLease(Transaction& transaction, Lease lease) {
                                   : absl::AbortedError("the job has ended or passed to another worker");
 }
 
+// An empty name stands for all.
+absl::Status DropCheckpoints(Transaction& transaction, int64_t job, std::string_view name) {
+  std::vector<int64_t> batches;
+  RETURN_IF_ERROR(transaction.Query(
+      "DELETE FROM checkpoints WHERE job = $1 AND ($2 = '' OR name = $2) RETURNING batch", {job, name},
+      [&](const Row& row) { return batches.push_back(row.Int(0)), absl::OkStatus(); }));
+  for (const int64_t batch : batches) RETURN_IF_ERROR(store::DeleteBlob(transaction, batch));
+  return absl::OkStatus();
+}
+
 absl::Status End(Transaction& transaction, int64_t id, v1::JobState state, const Outcome& outcome) {
+  RETURN_IF_ERROR(DropCheckpoints(transaction, id, ""));
   ASSIGN_OR_RETURN(const auto spec, transaction.QueryInt("UPDATE jobs SET state = $2, end_ms = $3, message = "
                                                          "$4, result = $5 WHERE id = $1 RETURNING spec_batch",
                                                          {id, int64_t{state}, NowMs(), outcome.message,
@@ -210,6 +222,25 @@ absl::Status JobStore::Report(Lease lease, const v1::JobProgress& progress) cons
   return WriteUnder(lease, [&](Transaction& transaction) {
     return transaction.Execute("UPDATE jobs SET progress = $2 WHERE id = $1",
                                {lease.job, Bytes{progress.SerializeAsString()}});
+  });
+}
+
+absl::Status JobStore::SaveCheckpoint(Lease lease, std::string_view name, std::string_view bytes) const {
+  store::Batch batch(*database_);
+  RETURN_IF_ERROR(store::AddBlob(batch, bytes));
+  return WriteUnder(lease, [&](Transaction& transaction) -> absl::Status {
+    RETURN_IF_ERROR(DropCheckpoints(transaction, lease.job, name));
+    ASSIGN_OR_RETURN(const int64_t number, batch.Publish(transaction));
+    return transaction.Execute("INSERT INTO checkpoints VALUES ($1, $2, $3)", {lease.job, name, number});
+  });
+}
+
+absl::StatusOr<std::string> JobStore::LoadCheckpoint(Lease lease, std::string_view name) const {
+  return database_->ReadValue([&](Transaction& transaction) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const auto batch,
+                     transaction.QueryInt("SELECT batch FROM checkpoints WHERE job = $1 AND name = $2",
+                                          {lease.job, name}));
+    return batch ? store::ReadBlob(transaction, *batch) : "";
   });
 }
 

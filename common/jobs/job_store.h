@@ -50,12 +50,14 @@ class JobStore {
   absl::Status Renew(Lease lease, absl::Time until) const;
   absl::StatusOr<common::v1::Job> Read(Lease lease, std::string& spec) const;
   absl::Status Report(Lease lease, const common::v1::JobProgress& progress) const;
+  absl::Status SaveCheckpoint(Lease lease, std::string_view name, std::string_view bytes) const;
   absl::Status Succeed(Lease lease,
                        absl::FunctionRef<absl::StatusOr<Outcome>(store::Transaction&)> commit) const;
   absl::Status Fail(Lease lease, std::string_view message) const;
   // Queues the job again. `crash` says how its worker died if that was its own doing; too many fail the job.
   absl::Status Release(Lease lease, std::string_view crash = "") const;
 
+  absl::StatusOr<std::string> LoadCheckpoint(Lease lease, std::string_view name) const;
   absl::Status ForgetEndedBefore(absl::Time time) const;
   absl::StatusOr<std::map<common::v1::JobState, int64_t>> CountByState() const;
 

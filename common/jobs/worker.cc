@@ -53,6 +53,11 @@ void JobRun::AddLossPoint(const neural::EpochReport& epoch) {
   if (epoch.validation_score) point.set_validation_score(*epoch.validation_score);
 }
 
+Checkpoints JobRun::checkpoints() const {
+  return {std::bind_front(&JobStore::LoadCheckpoint, store_, lease_),
+          std::bind_front(&JobStore::SaveCheckpoint, store_, lease_)};
+}
+
 absl::Status JobRun::Finish(absl::FunctionRef<absl::StatusOr<Outcome>(store::Transaction&)> commit) {
   RETURN_IF_ERROR(store_.Report(lease_, progress_));
   return store_.Succeed(lease_, commit);

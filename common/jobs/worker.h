@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "common/base/checkpoints.h"
 #include "common/jobs/job_store.h"
 #include "common/neural/epoch_report.h"
 
@@ -22,6 +23,9 @@ class JobRun {
   // May be called often: it stores a few reports a second at most, and the last one when the job finishes.
   void Report(double fraction, std::string_view stage);
   void AddLossPoint(const neural::EpochReport& epoch);
+
+  // They last until the job ends. Another version of Tundish may have written them.
+  Checkpoints checkpoints() const;
 
   // Ends the job with a result. What `commit` writes is stored only if this attempt still has the lease.
   absl::Status Finish(absl::FunctionRef<absl::StatusOr<Outcome>(store::Transaction&)> commit);

@@ -4,6 +4,7 @@
 
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/snapshot/messages.h"
 
 namespace tundish::links {
 namespace {
@@ -43,6 +44,24 @@ absl::StatusOr<LinkData> LinkDataOf(const snapshot::Snapshot& graph) {
     if (graph.Exists(entity)) add(entity);
   }
   return data;
+}
+
+std::vector<Triple> TriplesOf(const snapshot::Snapshot& graph) {
+  std::vector<Triple> triples;
+  triples.reserve(graph.fact_count());
+  for (snapshot::EntityId head = 0; head < graph.entity_ids(); ++head) {
+    for (const snapshot::Edge& fact : graph.Outgoing(head))
+      triples.emplace_back(head, fact.relation, fact.other);
+  }
+  return triples;
+}
+
+void FillFact(const snapshot::Snapshot& graph, Triple triple, graph::v1::Fact& fact) {
+  snapshot::Fill(graph, triple.head, *fact.mutable_head());
+  fact.set_relation(graph.relations()[triple.relation].name);
+  snapshot::Fill(graph, triple.tail, *fact.mutable_tail());
+  if (const snapshot::Edge* const edge = graph.FindFact(triple.head, triple.relation, triple.tail))
+    fact.set_source_count(edge->source_count);
 }
 
 }  // namespace tundish::links

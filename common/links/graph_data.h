@@ -15,4 +15,10 @@ inline constexpr int kMaxModelRelations = 5'000;
 // All the facts of a graph as training triples. Fails if they are past a limit, or fewer than two.
 absl::StatusOr<LinkData> LinkDataOf(const snapshot::Snapshot& graph);
 
+// All its facts, in its ids.
+std::vector<Triple> TriplesOf(const snapshot::Snapshot& graph);
+
+// `triple` is in the graph's ids. It gets its number of sources if the graph holds it, but not the sources.
+void FillFact(const snapshot::Snapshot& graph, Triple triple, graph::v1::Fact& fact);
+
 }  // namespace tundish::links

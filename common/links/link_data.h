@@ -33,6 +33,12 @@ struct Triple {
   Query Ask(bool for_head) const { return {for_head ? tail : head, relation, for_head}; }
   int32_t Answer(bool for_head) const { return for_head ? head : tail; }
 
+  // The fact that `answer` makes of a query.
+  static Triple Of(const Query& query, int32_t answer) {
+    return query.wants_head ? Triple{answer, query.relation, query.entity}
+                            : Triple{query.entity, query.relation, answer};
+  }
+
   auto operator<=>(const Triple&) const = default;
 
   template <typename Hash>

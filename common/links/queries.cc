@@ -20,7 +20,7 @@ absl::StatusOr<std::vector<TripleRow>> QueryRows(
 }
 
 absl::StatusOr<Triple> ResolveQuery(const snapshot::Snapshot& graph, const TripleRow& row,
-                                    graph::v1::Triple& named) {
+                                    graph::v1::Triple& named, const EntityFinder& otherwise) {
   named.set_head(row.head);
   named.set_relation(row.relation);
   named.set_tail(row.tail);
@@ -35,7 +35,13 @@ absl::StatusOr<Triple> ResolveQuery(const snapshot::Snapshot& graph, const Tripl
   for (const auto& [id, name] :
        {std::pair(&ids.head, named.mutable_head()), std::pair(&ids.tail, named.mutable_tail())}) {
     if (is_asked(*name)) continue;
-    ASSIGN_OR_RETURN(*id, snapshot::Resolve(graph, *name));
+    const absl::StatusOr<snapshot::EntityId> found = snapshot::Resolve(graph, *name);
+    if (const auto stranger =
+            absl::IsNotFound(found.status()) && otherwise ? otherwise(*name) : std::nullopt) {
+      *id = *stranger;
+      continue;
+    }
+    ASSIGN_OR_RETURN(*id, found);
     *name = graph.Name(*id);
   }
   return ids;

@@ -1,5 +1,6 @@
 #include "common/links/ranking.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -26,11 +27,16 @@ absl::StatusOr<double> FilteredRank(std::span<const float> scores, int32_t answe
   return 1 + better + tied / 2.0;
 }
 
+std::vector<Query> BothEnds(std::span<const Triple> triples) {
+  std::vector<Query> queries;
+  for (const Triple& triple : triples) queries.insert(queries.end(), {triple.Ask(false), triple.Ask(true)});
+  return queries;
+}
+
 absl::StatusOr<std::vector<double>> RankEntities(const Scorer& scorer, std::span<const Triple> triples,
                                                  const AnswerIndex& known,
                                                  const std::function<void(double)>& progress) {
-  std::vector<Query> queries;
-  for (const Triple& triple : triples) queries.insert(queries.end(), {triple.Ask(false), triple.Ask(true)});
+  const std::vector<Query> queries = BothEnds(triples);
   std::vector<double> ranks(queries.size());
   RETURN_IF_ERROR(scorer.ScoreEntities(queries, [&](size_t i, std::span<float> scores) -> absl::Status {
     const int32_t answer = triples[i / 2].Answer(queries[i].wants_head);
@@ -73,6 +79,13 @@ bool ClearlyBetter(std::span<const double> ranks, std::span<const double> others
   double squares = 0;
   for (size_t i = 0; i < ranks.size(); ++i) squares += std::pow(1 / ranks[i] - 1 / others[i] - gain, 2);
   return gain > 2 * std::sqrt(squares) / ranks.size();
+}
+
+float LogTotal(std::span<const float> scores) {
+  const Eigen::Map<const Eigen::ArrayXf> all(scores.data(), scores.size());
+  const float most = scores.empty() ? kRuledOut : all.maxCoeff();
+  // The floor keeps exp from slow, denormal results.
+  return most == kRuledOut ? most : most + std::log((all - most).max(-60).exp().sum());
 }
 
 std::vector<int32_t> Best(std::span<const float> scores, size_t count,

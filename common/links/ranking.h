@@ -15,7 +15,10 @@ namespace tundish::links {
 absl::StatusOr<double> FilteredRank(std::span<const float> scores, int32_t answer,
                                     std::span<const int32_t> known);
 
-// Two for each triple: its tail's, then its head's. `progress` gets the share that is done.
+// Two for each triple: for its tail, then for its head.
+std::vector<Query> BothEnds(std::span<const Triple> triples);
+
+// In the order of BothEnds. `progress` gets the share that is done.
 absl::StatusOr<std::vector<double>> RankEntities(const Scorer& scorer, std::span<const Triple> triples,
                                                  const AnswerIndex& known,
                                                  const std::function<void(double)>& progress = {});
@@ -31,6 +34,9 @@ double HitsAt(int places, std::span<const double> ranks);
 // Whether the first ranks have a higher MRR than the second, of the same queries, by more than two standard
 // errors.
 bool ClearlyBetter(std::span<const double> ranks, std::span<const double> others);
+
+// ln Σ exp(score), or kRuledOut if all are.
+float LogTotal(std::span<const float> scores);
 
 // The positions of the `count` highest scores that are not kRuledOut and that `wanted` accepts, best first.
 std::vector<int32_t> Best(

@@ -6,6 +6,9 @@
 #include <torch/cuda.h>
 #include <torch/utils.h>
 
+#include "common/base/status.h"
+#include "common/neural/device.h"
+
 namespace tundish::neural {
 namespace {
 
@@ -16,7 +19,8 @@ absl::Status OnThisThread(absl::FunctionRef<absl::Status()> work) {
   try {
     return work();
   } catch (const c10::OutOfMemoryError&) {
-    return absl::ResourceExhaustedError("the model does not fit in the device's memory");
+    return absl::ResourceExhaustedError(
+        "training ran out of GPU memory; train with `--device cpu`, or when no other job uses the GPU");
   } catch (const std::bad_alloc&) {
     return absl::ResourceExhaustedError("the model does not fit in memory");
   } catch (const c10::Error& error) {
@@ -27,6 +31,18 @@ absl::Status OnThisThread(absl::FunctionRef<absl::Status()> work) {
 }  // namespace
 
 c10::Device TrainingDevice() { return torch::cuda::is_available() ? c10::Device(c10::kCUDA, 0) : c10::kCPU; }
+
+absl::StatusOr<std::string> ChooseDevice(std::string_view wanted) {
+  if (wanted == "cpu") return "cpu";
+  if (!wanted.empty() && wanted != "auto" && wanted != "cuda")
+    return InvalidArgument(NoSuch("device", wanted, {"auto", "cpu", "cuda"}).message());
+  if (wanted == "cuda" && TrainingDevice().is_cpu())
+    return FailedPrecondition(
+        "this service has no CUDA device, or its LibTorch was built without CUDA; use `--device cpu`");
+  return TrainingDevice().str();
+}
+
+bool HasFastBfloat16(c10::Device device) { return device.is_cuda() || __builtin_cpu_supports("avx512bf16"); }
 
 absl::Status Infer(absl::FunctionRef<absl::Status()> work) {
   const torch::NoGradGuard no_gradients;

@@ -12,6 +12,9 @@ namespace tundish::neural {
 // The first CUDA device if LibTorch was built for CUDA and finds one, else the CPU.
 c10::Device TrainingDevice();
 
+// Whether it multiplies bfloat16 matrices faster than float32 ones.
+bool HasFastBfloat16(c10::Device device);
+
 // Runs `work` on the calling thread alone and without gradients. OpenMP would start a pool for every thread
 // that serves requests, and those pools stall one another.
 absl::Status Infer(absl::FunctionRef<absl::Status()> work);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <absl/status/statusor.h>
+#include <absl/time/time.h>
 #include <torch/types.h>
 
 #include <functional>
@@ -9,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "common/base/checkpoints.h"
 #include "common/neural/epoch_report.h"
 
 namespace tundish::neural {
@@ -29,6 +31,13 @@ struct Stage {
   std::function<double()> run_epoch;
   // Higher is better. Without it, all of max_epochs are run and the last one is kept.
   std::function<absl::StatusOr<double>()> validate;
+  // No epoch but the first starts after it.
+  absl::Time deadline = absl::InfiniteFuture();
+  // The best parameters are saved under the stage's name, at most this often, with `optimizer_state`. A stage
+  // that finds them goes on from there.
+  Checkpoints checkpoints;
+  absl::Duration checkpoint_interval = absl::Seconds(10);
+  std::vector<torch::Tensor> optimizer_state;
 };
 
 struct StageResult {

@@ -30,14 +30,6 @@ Candidates& OwnCandidates() {
 
 }  // namespace
 
-Judge Judge::Untrained() {
-  Judge judge{learning::Vector::Zero(kJudgeFeatures), learning::Matrix(kJudgeFeatures, 0)};
-  judge.linear[0] = 0.7;
-  // The best rule that names the candidate, and the best that names the query's entity.
-  judge.linear[2 + kChainFeatures] = judge.linear[6 + kChainFeatures] = 0.2;
-  return judge;
-}
-
 Reasoner::Reasoner(std::shared_ptr<const FactIndex> facts, RuleSet rules)
     : facts_(std::move(facts)), rules_(std::move(rules)) {
   for (const StepRules& step : rules_.steps) trees_.emplace_back(step.chains);
@@ -135,7 +127,8 @@ void Reasoner::Describe(int32_t given, Step step, const Evidence& evidence, floa
   *next = std::log(count / (facts_->AnswersOf(Inverse(step)).size() + 1));
 }
 
-Reasoner::Shortlist Reasoner::Consider(const links::Query& query, std::vector<float>& scores) const {
+Reasoner::Shortlist Reasoner::Consider(const links::Query& query, std::vector<float>& scores,
+                                       std::span<const int32_t> also) const {
   const Step step = query.directed_relation();
   Candidates& candidates = OwnCandidates();
   Gather(query.entity, step, candidates);
@@ -153,6 +146,10 @@ Reasoner::Shortlist Reasoner::Consider(const links::Query& query, std::vector<fl
     chosen.push_back(candidates.PlaceOf(entity));
   }
   for (const int32_t entity : known) scores[entity] = links::kRuledOut;
+  for (const int32_t entity : also) {
+    candidates.Of(entity);
+    chosen.push_back(candidates.PlaceOf(entity));
+  }
 
   const std::span<const Evidence> all = candidates.all();
   std::vector<float> by_chains(all.size(), -INFINITY), by_entity_rules(all.size());

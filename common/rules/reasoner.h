@@ -34,8 +34,9 @@ class Reasoner final : public links::Scorer {
   Reasoner(std::shared_ptr<const FactIndex> facts, RuleSet rules);
 
   // `scores` gets one for each entity. Those of the shortlist are for the caller to set, from 0 up, and the
-  // others are below 0.
-  Shortlist Consider(const links::Query& query, std::vector<float>& scores) const;
+  // others are below 0. The entities of `also`, which are no recorded answers, are on the list too.
+  Shortlist Consider(const links::Query& query, std::vector<float>& scores,
+                     std::span<const int32_t> also = {}) const;
   static void SetScores(const Shortlist& shortlist, const learning::Vector& judged, std::span<float> scores);
 
   // For each of the entities, the rules that reach it.

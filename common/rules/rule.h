@@ -26,6 +26,9 @@ inline Body Reversed(Body body) {
   return body;
 }
 
+// A body from head to tail as `step` follows it, and the other way round.
+inline Body AsAsked(const Body& body, Step step) { return step % 2 == 0 ? body : Reversed(body); }
+
 // Conclusions that are counted as wrong before any is seen.
 inline constexpr float kUnseenErrors = 5;
 

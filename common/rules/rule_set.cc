@@ -2,16 +2,11 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "common/base/status.h"
 #include "common/rules/rule_set.pb.h"
 
 namespace tundish::rules {
 namespace {
-
-using Floats = google::protobuf::RepeatedField<float>;
-
-learning::Vector VectorOf(const Floats& floats) {
-  return Eigen::Map<const learning::Vector>(floats.data(), floats.size());
-}
 
 bool ReadStep(const stored::StepRules& stored, int steps, StepRules& rules) {
   if (stored.weights_size() != kChainFeatures) return false;
@@ -55,13 +50,7 @@ std::string RuleSet::Save() const {
       stored.add_entity_rules(number);
     stored.add_confidences(confidence);
   }
-  const auto put = [](const auto& values, Floats* floats) {
-    floats->Assign(values.data(), values.data() + values.size());
-  };
-  put(judge.linear, stored.mutable_linear());
-  put(judge.hidden, stored.mutable_hidden());
-  put(judge.bias, stored.mutable_bias());
-  put(judge.output, stored.mutable_output());
+  stored.set_judge(judge.Save());
   return stored.SerializeAsString();
 }
 
@@ -69,9 +58,7 @@ absl::StatusOr<RuleSet> RuleSet::Load(std::string_view bytes, int entities, int 
   absl::Status damaged = absl::DataLossError("its rules are damaged");
   stored::RuleSet stored;
   if (!stored.ParseFromString(bytes) || stored.steps_size() != 2 * relations ||
-      stored.entity_rules_size() != 5 * stored.confidences_size() || stored.linear_size() != kJudgeFeatures ||
-      stored.output_size() != stored.bias_size() ||
-      stored.hidden_size() != kJudgeFeatures * stored.bias_size())
+      stored.entity_rules_size() != 5 * stored.confidences_size())
     return damaged;
   RuleSet set;
   for (const stored::StepRules& step : stored.steps()) {
@@ -86,9 +73,7 @@ absl::StatusOr<RuleSet> RuleSet::Load(std::string_view bytes, int entities, int 
     if (!fits(rule.head, 0) || !fits(rule.body, Atom::kAny)) return damaged;
     n += 5;
   }
-  set.judge = {VectorOf(stored.linear()),
-               Eigen::Map<const learning::Matrix>(stored.hidden().data(), kJudgeFeatures, stored.bias_size()),
-               VectorOf(stored.bias()), VectorOf(stored.output())};
+  ASSIGN_OR_RETURN(set.judge, Judge::Load(stored.judge(), kJudgeFeatures));
   return set;
 }
 

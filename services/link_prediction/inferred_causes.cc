@@ -43,23 +43,13 @@ std::vector<Query> CauseQueries(const Predictor& predictor, EntityId defect) {
   return queries;
 }
 
-// Scores of different relations compare once each relation's are a distribution, weighted by its `share` of
-// the facts.
-void ToLogShares(std::span<float> scores, double share) {
-  const float greatest = std::ranges::max(scores);
-  if (greatest == kRuledOut) return;
-  double sum = 0;
-  for (const float score : scores) sum += std::exp(score - greatest);
-  const float shift = std::log(share / sum) - greatest;
-  for (float& score : scores) score += shift;
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<InferredCause>> InferCauses(const Predictor& predictor, EntityId defect,
                                                        int count) {
   const Snapshot& graph = predictor.graph();
-  if (const Parts parts = PartsOf(graph, defect); parts.remedy && !parts.causal)
+  const bool stranger = predictor.IsStranger(defect);
+  if (const Parts parts = stranger ? Parts() : PartsOf(graph, defect); parts.remedy && !parts.causal)
     return FailedPrecondition(Quoted(graph.DisplayName(defect)), " is a remedy");
   RETURN_IF_ERROR(predictor.CheckEntity(defect));
   const std::vector<Query> queries = CauseQueries(predictor, defect);
@@ -71,20 +61,23 @@ absl::StatusOr<std::vector<InferredCause>> InferCauses(const Predictor& predicto
   for (const Query& query : queries) causal_facts += facts_of(query);
   // By entity, from the relation under which it scores best.
   std::vector<float> best_scores(graph.entity_ids(), kRuledOut);
-  std::vector<snapshot::RelationId> best_relations(graph.entity_ids());
+  std::vector<Query> best_queries(graph.entity_ids());
   RETURN_IF_ERROR(predictor.ScoreEntities(queries, [&](size_t i, std::span<float> scores) {
-    ToLogShares(scores, facts_of(queries[i]) / causal_facts);
+    // Each relation counts by its share of the facts.
+    const float shift = std::log(facts_of(queries[i]) / causal_facts);
     for (EntityId entity = 0; entity < scores.size(); ++entity) {
-      if (scores[entity] <= best_scores[entity]) continue;
-      best_scores[entity] = scores[entity];
-      best_relations[entity] = queries[i].relation;
+      if (scores[entity] + shift <= best_scores[entity]) continue;
+      best_scores[entity] = scores[entity] + shift;
+      best_queries[entity] = queries[i];
     }
     return absl::OkStatus();
   }));
 
-  best_scores[defect] = kRuledOut;
-  for (const auto facts : {graph.Outgoing(defect), graph.Incoming(defect)}) {
-    for (const snapshot::Edge& fact : facts) best_scores[fact.other] = kRuledOut;
+  if (!stranger) {
+    best_scores[defect] = kRuledOut;
+    for (const auto facts : {graph.Outgoing(defect), graph.Incoming(defect)}) {
+      for (const snapshot::Edge& fact : facts) best_scores[fact.other] = kRuledOut;
+    }
   }
   const auto can_cause = [&](EntityId entity) {
     const Parts parts = PartsOf(graph, entity);
@@ -92,7 +85,8 @@ absl::StatusOr<std::vector<InferredCause>> InferCauses(const Predictor& predicto
   };
   std::vector<InferredCause> causes;
   for (const EntityId entity : Best(best_scores, count, can_cause))
-    causes.push_back({entity, best_relations[entity], best_scores[entity]});
+    causes.push_back(
+        {entity, best_queries[entity], predictor.model().calibration.Probability(best_scores[entity])});
   if (causes.empty()) return FailedPrecondition("the graph holds no other entity that could be a cause");
   return causes;
 }

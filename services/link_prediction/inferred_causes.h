@@ -9,9 +9,9 @@ namespace tundish::link_prediction {
 // A direct cause that the graph does not record.
 struct InferredCause {
   snapshot::EntityId entity;
-  // The relation that the fact would most likely have.
-  snapshot::RelationId relation;
-  double score;
+  // The query that it answers, whose relation the fact would most likely have.
+  Query query;
+  double probability;
 };
 
 // At most `count`, likeliest first. Each is an entity that takes part in some causal fact, is no remedy for

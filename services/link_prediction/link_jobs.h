@@ -1,5 +1,5 @@
-// Training and evaluation as jobs. A job's spec is its request, with the whole table, and with the graph
-// revision (in min_revision) or the model version that the call found.
+// Training, evaluation and suggestions as jobs. A job's spec is its request, with the whole table, and with
+// the graph revision (in min_revision) or the model version that the call found.
 #pragma once
 
 #include "common/jobs/worker.h"
@@ -12,8 +12,10 @@ namespace tundish::link_prediction {
 
 inline constexpr std::string_view kTrainJob = "train";
 inline constexpr std::string_view kEvaluateJob = "evaluate";
+inline constexpr std::string_view kSuggestJob = "suggest";
 
 // The arguments must outlive the runners.
-jobs::Runners LinkJobRunners(const snapshot::Follower& graphs, const model_registry::LiveModels& models);
+jobs::Runners LinkJobRunners(const snapshot::Follower& graphs, const client::Client& evaluator,
+                             const model_registry::LiveModels& models);
 
 }  // namespace tundish::link_prediction

@@ -12,7 +12,8 @@ namespace tundish::link_prediction {
 
 // Adds a prediction for each row: its `top` best answers, or why it has none. A row asks for the part that is
 // empty or is "?".
-absl::Status AddPredictions(const Call& call, const Predictor& predictor, std::span<const TripleRow> rows,
-                            int top, v1::PredictLinksResponse& response);
+absl::Status AddPredictions(const Call& call, std::shared_ptr<const Predictor> predictor,
+                            std::span<const TripleRow> rows, int top, bool explain,
+                            v1::PredictLinksResponse& response);
 
 }  // namespace tundish::link_prediction

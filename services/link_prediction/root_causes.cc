@@ -7,6 +7,8 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/snapshot/messages.h"
+#include "services/link_prediction/inferred_chains.h"
+#include "services/link_prediction/reasons.h"
 #include "services/link_prediction/roles.h"
 
 namespace tundish::link_prediction {
@@ -59,6 +61,31 @@ v1::Basis BasisOf(const Support& link) {
   return link.facts.empty() ? v1::BASIS_INFERRED : v1::BASIS_RECORDED;
 }
 
+void FillChain(const Snapshot& graph, const snapshot::Chain& chain, v1::Chain& shown) {
+  shown.set_end(ToProto(chain.end));
+  for (const Support& link : chain.steps) {
+    v1::Step& step = *shown.add_steps();
+    snapshot::Fill(graph, link.entity, *step.mutable_cause());
+    step.set_basis(BasisOf(link));
+    if (!link.facts.empty()) step.set_relation(graph.relations()[link.facts[0]->relation].name);
+    if (link.weight) step.set_weight(*link.weight);
+    FillSources(graph, link, step);
+  }
+}
+
+// Completes the chain's inferred steps, which are `causes`.
+void FillInferred(const Predictor& predictor, std::span<const InferredCause> causes, v1::Chain& chain) {
+  chain.set_probability(1);
+  for (auto cause = causes.begin(); v1::Step& step : *chain.mutable_steps()) {
+    if (step.basis() != v1::BASIS_INFERRED) continue;
+    step.set_relation(predictor.graph().relations()[cause->query.relation].name);
+    step.set_probability(cause->probability);
+    *step.mutable_reasons() =
+        Explain(predictor, cause->query, std::array<int32_t, 1>{static_cast<int32_t>(cause->entity)})[0];
+    chain.set_probability(chain.probability() * cause++->probability);
+  }
+}
+
 v1::Cause& AddCause(const Snapshot& graph, const snapshot::CauseChains& found,
                     v1::FindRootCausesResponse& response) {
   const Support& direct = found.cause();
@@ -69,18 +96,7 @@ v1::Cause& AddCause(const Snapshot& graph, const snapshot::CauseChains& found,
   cause.set_source_count(direct.source_count);
   if (direct.weight) cause.set_weight(*direct.weight);
   cause.set_more_chains(found.more);
-  for (const snapshot::Chain& chain : found.chains) {
-    v1::Chain& shown = *cause.add_chains();
-    shown.set_end(ToProto(chain.end));
-    for (const Support& link : chain.steps) {
-      v1::Step& step = *shown.add_steps();
-      snapshot::Fill(graph, link.entity, *step.mutable_cause());
-      step.set_basis(BasisOf(link));
-      if (!link.facts.empty()) step.set_relation(graph.relations()[link.facts[0]->relation].name);
-      if (link.weight) step.set_weight(*link.weight);
-      FillSources(graph, link, step);
-    }
-  }
+  for (const snapshot::Chain& chain : found.chains) FillChain(graph, chain, *cause.add_chains());
   if (HasFacts(graph, IsRemedial)) AddRemedies(graph, found, *cause.mutable_remedies());
   return cause;
 }
@@ -107,8 +123,10 @@ std::string AdviceOnRoles(const Snapshot& graph) {
 
 }  // namespace
 
-void AnswerFromRecords(const Snapshot& graph, EntityId defect, std::string_view words,
-                       const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
+std::vector<snapshot::CauseChains> AnswerFromRecords(const Snapshot& graph, EntityId defect,
+                                                     std::string_view words,
+                                                     const snapshot::ChainLimits& limits,
+                                                     v1::FindRootCausesResponse& response) {
   response.set_graph_revision(graph.revision());
   snapshot::Fill(graph, defect, *response.mutable_defect());
   const std::string_view shown = graph.DisplayName(defect);
@@ -116,23 +134,36 @@ void AnswerFromRecords(const Snapshot& graph, EntityId defect, std::string_view 
     response.add_notes(absl::StrCat(Quoted(Trimmed(words)), " was taken to mean ", Quoted(shown), "."));
   if (!HasFacts(graph, IsCausal)) response.add_notes(AdviceOnRoles(graph));
 
-  const snapshot::RecordedCauses recorded = snapshot::FindRecordedCauses(graph, defect, limits);
+  snapshot::RecordedCauses recorded = snapshot::FindRecordedCauses(graph, defect, limits);
   response.set_direct_cause_count(recorded.direct_count);
   response.set_upstream_count(recorded.upstream_count);
   for (const snapshot::CauseChains& cause : recorded.causes) AddCause(graph, cause, response);
   AddRemedies(graph, defect, *response.mutable_remedies());
   AddDescriptions(graph, defect, response);
+  return std::move(recorded.causes);
 }
 
-void AddInferredCauses(const Snapshot& graph, EntityId defect, std::span<const InferredCause> causes,
-                       const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
+absl::Status AddInferences(const Predictor& predictor, EntityId defect,
+                           std::span<const snapshot::CauseChains> recorded, int count,
+                           const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
+  const Snapshot& graph = predictor.graph();
+  ASSIGN_OR_RETURN(const std::vector<InferredCause> causes, InferCauses(predictor, defect, count));
   for (const InferredCause& inferred : causes) {
-    v1::Cause& cause =
-        AddCause(graph, snapshot::FindChainsBehind(graph, defect, {inferred.entity}, limits), response);
-    cause.set_score(inferred.score);
-    for (v1::Chain& chain : *cause.mutable_chains())
-      chain.mutable_steps(0)->set_relation(graph.relations()[inferred.relation].name);
+    v1::Cause& cause = AddCause(graph, ChainsBehind(predictor, defect, inferred.entity, limits), response);
+    cause.set_score(inferred.probability);
+    FillInferred(predictor, {&inferred, 1}, *cause.mutable_chains(0));
+    for (v1::Chain& chain : *cause.mutable_chains() | std::views::drop(1)) {
+      *chain.mutable_steps(0) = cause.chains(0).steps(0);
+      chain.set_probability(inferred.probability);
+    }
   }
+  for (const InferredChain& found : InferChains(predictor, defect, causes, recorded, limits.hops, count)) {
+    v1::Chain& chain = *response.add_inferred_chains();
+    FillChain(graph, found.chain, chain);
+    FillInferred(predictor, found.inferred, chain);
+  }
+  if (!predictor.model().caution.empty()) response.add_notes(predictor.model().caution);
+  return absl::OkStatus();
 }
 
 }  // namespace tundish::link_prediction

@@ -23,6 +23,7 @@ using links::kRuledOut;
 using links::LearnedScorer;
 using links::LinkData;
 using links::LinkDataOf;
+using links::LogTotal;
 using links::MeanReciprocalRank;
 using links::Names;
 using links::NumberedTriples;

@@ -1,11 +1,6 @@
-tundish_library(rule_mining
-  SOURCES mining/chain_trials.cc mining/chain_weights.cc mining/entity_rules.cc mining/judge_training.cc
-          mining/mining.cc mining/path_sampling.cc mining/questions.cc mining/round.cc
-  DEPS rules)
-
 tundish_storage_protos(evaluator_protos stored.proto)
 tundish_library(rule_service
-  SOURCES applied_rules.cc checkpoints.cc listing.cc predictions.cc proofs.cc rule_jobs.cc rule_list.cc rule_model.cc
+  SOURCES applied_rules.cc checkpoints.cc listing.cc mining.cc predictions.cc proofs.cc rule_jobs.cc rule_list.cc
           rule_service.cc rulings.cc
   DEPS jobs model_registry rule_mining server snapshot_follower
   PRIVATE_DEPS evaluator_protos)

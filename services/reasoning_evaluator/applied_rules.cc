@@ -9,16 +9,6 @@ namespace {
 
 using snapshot::Snapshot;
 
-std::vector<links::Triple> TriplesOf(const Snapshot& graph) {
-  std::vector<links::Triple> triples;
-  triples.reserve(graph.fact_count());
-  for (snapshot::EntityId head = 0; head < graph.entity_ids(); ++head) {
-    for (const snapshot::Edge& fact : graph.Outgoing(head))
-      triples.emplace_back(head, fact.relation, fact.other);
-  }
-  return triples;
-}
-
 absl::StatusOr<int32_t> Found(std::optional<uint32_t> id) {
   if (id) return *id;
   return absl::NotFoundError("the graph lacks it");
@@ -43,13 +33,13 @@ AppliedRules::AppliedRules(model_registry::LiveModel version, snapshot::Snapshot
       [&](std::string_view name) { return Found(graph_->FindRelation(name)); });
   rules::RuleSet set = MinedRules();
   ApplyRulings(numbered_, set);
-  reasoner_.emplace(std::make_shared<rules::FactIndex>(TriplesOf(*graph_), graph_->entity_ids(),
+  reasoner_.emplace(std::make_shared<rules::FactIndex>(links::TriplesOf(*graph_), graph_->entity_ids(),
                                                        graph_->relations().size()),
                     std::move(set));
 }
 
 rules::RuleSet AppliedRules::MinedRules() const {
-  const auto& model = version_.As<RuleModel>();
+  const auto& model = version_.As<rules::RuleModel>();
   std::vector<int32_t> entities, relations;
   for (const std::string& name : model.data.entities.all()) {
     const std::optional<snapshot::EntityId> id = graph_->FindEntity(name);

@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "common/rules/reasoner.h"
+#include "common/rules/rule_model.h"
 #include "common/snapshot/snapshot.h"
 #include "services/reasoning_evaluator/rule_list.h"
-#include "services/reasoning_evaluator/rule_model.h"
 
 namespace tundish::reasoning_evaluator {
 

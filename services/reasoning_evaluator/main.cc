@@ -1,4 +1,4 @@
-#include "common/base/log.h"
+
 #include "common/base/status.h"
 #include "common/jobs/dispatcher.h"
 #include "services/reasoning_evaluator/rule_service.h"
@@ -10,12 +10,11 @@ absl::Status Run(server::Process& process) {
   ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
   ASSIGN_OR_RETURN(const auto job_store, jobs::JobStore::Open(*database, process.name()));
   ASSIGN_OR_RETURN(const auto registry, model_registry::Registry::Open(*database, process.name()));
-  ASSIGN_OR_RETURN(const auto checkpoints, Checkpoints::Open(job_store));
+
   ASSIGN_OR_RETURN(const auto rulings, Rulings::Open(*database));
   ASSIGN_OR_RETURN(const auto graph, process.Connect("graph"));
   ASSIGN_OR_RETURN(const auto miner, process.ConnectRemote());
-  Workshop workshop{snapshot::Follower(graph),   miner,       job_store,
-                    {registry, RuleModel::Load}, checkpoints, rulings};
+  Workshop workshop{snapshot::Follower(graph), miner, job_store, {registry, rules::RuleModel::Load}, rulings};
   if (jobs::IsWorker()) return jobs::Work(job_store, RuleJobRunners(workshop));
 
   RuleService service(workshop);
@@ -25,8 +24,6 @@ absl::Status Run(server::Process& process) {
   const Periodic upkeep(absl::Seconds(30), [&] {
     process.metrics().SetGauge("tundish_miner_up", "1 if the rule miner answers this service.", {},
                                service.MinerProblem().empty() ? 1 : 0);
-    if (const absl::Status swept = checkpoints.Sweep(); !swept.ok())
-      Log(LogLevel::kWarning, "cannot sweep checkpoints: ", swept.message());
   });
   const jobs::Dispatcher dispatcher(job_store, jobs::DispatcherOptions::Of(process), process.metrics());
   return process.Serve(std::move(handlers));

@@ -4,6 +4,7 @@
 #include "common/base/status.h"
 #include "common/links/queries.h"
 #include "common/links/ranking.h"
+#include "common/rules/conditions.h"
 #include "common/snapshot/messages.h"
 #include "services/reasoning_evaluator/proofs.h"
 
@@ -19,17 +20,12 @@ void AddProofs(const AppliedRules& applied, const links::Query& query, const std
   for (size_t i = 0; i < best.size(); ++i) {
     v1::ProvedAnswer& answer = *prediction.mutable_answers(i);
     answer.set_rule_count(reasons[i].size());
-    const links::Triple fact = {query.wants_head ? best[i] : query.entity, query.relation,
-                                query.wants_head ? query.entity : best[i]};
+    const links::Triple fact = links::Triple::Of(query, best[i]);
     const auto end = reasons[i].begin() + std::min(reasons[i].size(), kRulesSearched);
     std::ranges::partial_sort(reasons[i], end, std::greater(), &rules::Reason::confidence);
-    for (const auto& [confidence, chain, named] : std::span(reasons[i].begin(), end)) {
+    for (const rules::Reason& reason : std::span(reasons[i].begin(), end)) {
       if (answer.proofs_size() == wanted) break;
-      const rules::AnyRule rule =
-          chain == nullptr ? rules::AnyRule(*named)
-                           : rules::ChainRule{query.relation,
-                                              query.wants_head ? rules::Reversed(chain->body) : chain->body};
-      AddProof(applied, rule, confidence, fact, *answer.mutable_proofs());
+      AddProof(applied, rules::RuleOf(reason, query), reason.confidence, fact, *answer.mutable_proofs());
     }
   }
 }

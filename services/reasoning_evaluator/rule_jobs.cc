@@ -9,8 +9,9 @@
 #include "common/base/text.h"
 #include "common/links/evaluation.h"
 #include "common/rules/reasoner.h"
+#include "common/rules/rule_model.h"
+#include "services/reasoning_evaluator/checkpoints.h"
 #include "services/reasoning_evaluator/rule_list.h"
-#include "services/reasoning_evaluator/rule_model.h"
 
 namespace tundish::reasoning_evaluator {
 namespace {
@@ -66,11 +67,11 @@ absl::Status RunMining(const Workshop& workshop, jobs::JobRun& run) {
   std::string import_note;
   MiningOptions options{.seed = spec.seed(), .rounds = spec.has_rounds() ? spec.rounds() : kDefaultRounds};
   options.progress = [&](double share, std::string_view stage) { run.Report(done = share, stage); };
-  options.save = [&](const MiningState& state) {
+  options.save = [&](const rules::MiningState& state) {
     AddPoint(state.rounds.back(), run);
-    return workshop.checkpoints.Save(job, state);
+    return SaveRound(run.checkpoints(), state);
   };
-  ASSIGN_OR_RETURN(options.resume, workshop.checkpoints.Load(job, input.data));
+  ASSIGN_OR_RETURN(options.resume, LoadRound(run.checkpoints(), input.data));
   for (const v1::Round& round : options.resume.rounds) AddPoint(round, run);
   if (!spec.rules_text().empty()) {
     ASSIGN_OR_RETURN(options.given, ReadGivenRules(spec.rules_text(), input.data, import_note));
@@ -93,9 +94,9 @@ absl::Status RunMining(const Workshop& workshop, jobs::JobRun& run) {
   mined.card.set_graph_revision(spec.min_revision());
   mined.card.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - start));
   run.Report(1, "storing the rules");
-  return workshop.models.registry().Publish(run, spec.graph(),
-                                            RuleModel::Save(spec.min_revision(), mined.data, mined.set),
-                                            mined.card, !spec.no_promote());
+  return workshop.models.registry().Publish(
+      run, spec.graph(), rules::RuleModel::Save(spec.min_revision(), mined.data, mined.set), mined.card,
+      !spec.no_promote());
 }
 
 absl::Status RunEvaluation(const Workshop& workshop, jobs::JobRun& run) {
@@ -104,13 +105,10 @@ absl::Status RunEvaluation(const Workshop& workshop, jobs::JobRun& run) {
   ASSIGN_OR_RETURN(const Table table, Table::FromProto(spec.table()));
   ASSIGN_OR_RETURN(const model_registry::LiveModel version,
                    workshop.models.Load(spec.graph(), spec.version()));
-  const auto& model = version.As<RuleModel>();
+  const auto& model = version.As<rules::RuleModel>();
   ASSIGN_OR_RETURN(const links::TestSet test, links::ReadTestSet(model.data, model.graph_revision, table));
-  ASSIGN_OR_RETURN(const std::vector<Ruling> rulings, workshop.rulings.Of(spec.graph()));
   const links::LinkData& data = test.data;
-  rules::RuleSet set = model.set;
-  ApplyRulings(
-      NumberRulings(rulings, NumberIn(data.entities, "entity"), NumberIn(data.relations, "relation")), set);
+  ASSIGN_OR_RETURN(rules::RuleSet set, RulesInUse(workshop, spec.graph(), model.set, data));
   const rules::Reasoner reasoner(
       std::make_shared<rules::FactIndex>(data.train, data.entities.size(), data.relations.size()),
       std::move(set));
@@ -154,6 +152,14 @@ absl::StatusOr<GivenRules> ReadGivenRules(std::string_view text, const links::Li
   if (unknown > 0)
     note = absl::StrCat("The import left out ", Counted(unknown, "rule"), ", such as that of ", note, ".");
   return given;
+}
+
+absl::StatusOr<rules::RuleSet> RulesInUse(const Workshop& workshop, const std::string& graph,
+                                          rules::RuleSet mined, const links::LinkData& data) {
+  ASSIGN_OR_RETURN(const std::vector<Ruling> rulings, workshop.rulings.Of(graph));
+  ApplyRulings(
+      NumberRulings(rulings, NumberIn(data.entities, "entity"), NumberIn(data.relations, "relation")), mined);
+  return mined;
 }
 
 jobs::Runners RuleJobRunners(const Workshop& workshop) {

@@ -6,7 +6,7 @@
 #include "common/links/validation.h"
 #include "common/model_registry/live_models.h"
 #include "common/snapshot/follower.h"
-#include "services/reasoning_evaluator/checkpoints.h"
+#include "services/reasoning_evaluator/mining.h"
 #include "services/reasoning_evaluator/rulings.h"
 
 namespace tundish::reasoning_evaluator {
@@ -20,7 +20,7 @@ struct Workshop {
   client::Client miner;
   jobs::JobStore jobs;
   model_registry::LiveModels models;
-  Checkpoints checkpoints;
+
   Rulings rulings;
 };
 
@@ -28,6 +28,10 @@ struct Workshop {
 // `note`.
 absl::StatusOr<GivenRules> ReadGivenRules(std::string_view text, const links::LinkData& data,
                                           std::string& note);
+
+// Mined rules in the numbers of `data`, with the graph's own rules and without those that are switched off.
+absl::StatusOr<rules::RuleSet> RulesInUse(const Workshop& workshop, const std::string& graph,
+                                          rules::RuleSet mined, const links::LinkData& data);
 
 // `workshop` must outlive the runners.
 jobs::Runners RuleJobRunners(const Workshop& workshop);

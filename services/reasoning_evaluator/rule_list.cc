@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "services/reasoning_evaluator/mining/chain_trials.h"
-#include "services/reasoning_evaluator/mining/entity_rules.h"
+#include "common/rules/mining/chain_trials.h"
+#include "common/rules/mining/entity_rules.h"
 
 namespace tundish::reasoning_evaluator {
 namespace {
@@ -37,13 +37,13 @@ int SupportOf(const rules::FactIndex& facts, Step step, const rules::StepRules& 
 
 ListedRule Measured(const rules::FactIndex& facts, rules::AnyRule rule) {
   if (auto* const named = std::get_if<EntityRule>(&rule)) {
-    Measure(facts, *named);
+    rules::Measure(facts, *named);
     return {rule, named->support, named->confidence};
   }
   const auto& [relation, body] = std::get<ChainRule>(rule);
   rules::StepRules tried;
-  TryChains(facts, 2 * relation, QuestionsOf(facts, 2 * relation, 0), {&body, 1}, 1e6, /*keep_all=*/true,
-            tried);
+  rules::TryChains(facts, 2 * relation, rules::QuestionsOf(facts, 2 * relation, 0), {&body, 1}, 1e6,
+                   /*keep_all=*/true, tried);
   return {rule, SupportOf(facts, 2 * relation, tried, tried.chains[0]), tried.chains[0].record.Confidence()};
 }
 
@@ -96,7 +96,7 @@ std::vector<ListedRule> ListRules(const rules::FactIndex& facts, const rules::Ru
   // A chain shows its figures for tails, unless it is of use only for heads.
   for (Step step = 0; step < set.steps.size(); ++step) {
     for (const Chain& chain : set.steps[step].chains) {
-      const ChainRule rule = {step / 2, step % 2 == 0 ? chain.body : rules::Reversed(chain.body)};
+      const ChainRule rule = {step / 2, rules::AsAsked(chain.body, step)};
       if (listed.insert(KeyOf(rule)).second)
         list.push_back(
             {rule, SupportOf(facts, step, set.steps[step], chain), chain.record.Confidence(), chain.weight});

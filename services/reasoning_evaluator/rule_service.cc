@@ -18,6 +18,7 @@ void RuleService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &RuleService::SetRule);
   handlers.Add(this, &RuleService::Predict);
   handlers.Add(this, &RuleService::Evaluate);
+  handlers.Add(this, &RuleService::DownloadRules);
   handlers.Add(this, &RuleService::GetMinerState);
   jobs_.Mount(handlers);
   models_.Mount(handlers);
@@ -115,12 +116,28 @@ absl::Status RuleService::Evaluate(const Call& call, const v1::EvaluateRulesRequ
   ASSIGN_OR_RETURN(const bool repeated, store::Replay(workshop_.jobs.database(), call, response));
   if (repeated) return absl::OkStatus();
   ASSIGN_OR_RETURN(const LiveModel chosen, VersionOf(request.graph(), request.version()));
-  const auto& model = chosen.As<RuleModel>();
+  const auto& model = chosen.As<rules::RuleModel>();
   RETURN_IF_ERROR(links::ReadTestSet(model.data, model.graph_revision, test).status());
   v1::EvaluateRulesRequest spec = request;
   spec.set_version(chosen.version);
   test.ToProto(*spec.mutable_table());
   return workshop_.jobs.Submit(call, kEvaluateJob, request.graph(), spec, response);
+}
+
+absl::Status RuleService::DownloadRules(const Call&, const v1::DownloadRulesRequest& request,
+                                        server::Send send) {
+  constexpr size_t kPartBytes = 1 << 20;
+  ASSIGN_OR_RETURN(const LiveModel live, VersionOf(request.graph(), 0));
+  const auto& model = live.As<rules::RuleModel>();
+  ASSIGN_OR_RETURN(const rules::RuleSet set, RulesInUse(workshop_, request.graph(), model.set, model.data));
+  const std::string bytes = rules::RuleModel::Save(model.graph_revision, model.data, set);
+  v1::DownloadRulesResponse response;
+  response.set_model_version(live.version);
+  for (size_t first = 0; first < bytes.size(); first += kPartBytes) {
+    response.set_part(std::string_view(bytes).substr(first, kPartBytes));
+    if (!send(response)) return absl::CancelledError("the caller has gone");
+  }
+  return absl::OkStatus();
 }
 
 absl::Status RuleService::GetMinerState(const Call&, const v1::GetMinerStateRequest&,

@@ -35,6 +35,7 @@ class RuleService {
                        v1::PredictByRulesResponse& response);
   absl::Status Evaluate(const Call& call, const v1::EvaluateRulesRequest& request, const Table& test,
                         v1::EvaluateRulesResponse& response);
+  absl::Status DownloadRules(const Call&, const v1::DownloadRulesRequest& request, server::Send send);
   absl::Status GetMinerState(const Call&, const v1::GetMinerStateRequest&,
                              v1::GetMinerStateResponse& response);
 

@@ -28,6 +28,8 @@ test("a graph goes from training to an inferred cause", async ({ page, open, loa
   await expect(job.getByRole("figure", { name: "Loss curve" }).first().locator("canvas")).toBeVisible();
   await expect(page.getByRole("region", { name: "Model card" })).toContainText(/MRR[01]\.\d{3}0\.\d{3}/);
 
+  await expect(page.getByRole("figure", { name: "Reliability" }).locator("canvas")).toBeVisible();
+
   await view("Versions");
   await press(page, "Make live");
   await expect(page.getByRole("row", { name: "Version 1 live" })).toBeVisible();
@@ -45,7 +47,22 @@ test("a graph goes from training to an inferred cause", async ({ page, open, loa
   await expect.poll(async () => (await cells(page, "Candidates")).length).toBe(10);
 
   await open("causes?graph=learn&defect=defect+01");
-  await expect(page.getByRole("list", { name: "Inferred causes" })).toContainText(/score .*inferred/);
+  await expect(page.getByRole("list", { name: "Inferred causes" })).toContainText(/%inferred/);
+  await expect(page.getByRole("region", { name: "Inferred chains" })).toContainText("defect 01 ⇠ cause 04");
+
+  await open("causes?graph=learn&defect=the+defect+01+again");
+  await expect(page.getByRole("region", { name: "Defect" })).toContainText("inferred from like names");
+
+  await open("train?graph=learn&view=suggest");
+  await press(page, "Find missing facts");
+  await expect(page.getByRole("table", { name: "Suggestions" })).toBeVisible({ timeout: 60_000 });
+  const [head, , tail] = (await cells(page, "Suggestions"))[0];
+  expect(rows("valid") + rows("test")).toContain(`${head},causes,${tail}`);
+  await press(page, "Send to review");
+  await expect(page.getByText("50 queued for")).toBeVisible();
+
+  await view("Doubtful facts");
+  await expect.poll(async () => (await cells(page, "Least plausible facts")).length).toBe(30);
 });
 
 test("a training can be cancelled", async ({ page, open, load }) => {

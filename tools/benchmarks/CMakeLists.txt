@@ -1,10 +1,13 @@
-tundish_library(paper_networks SOURCES peers/paper_networks.cc DEPS gcn PRIVATE_DEPS neural PCH torch_pch)
+tundish_library(paper_networks SOURCES peers/paper_networks.cc peers/plain_branches.cc
+  DEPS gcn link_training
+  PRIVATE_DEPS neural
+  PCH torch_pch)
 
 # Each source registers its own benchmarks.
 tundish_program(tundish-bench
   SOURCES cause_query.cc graph_files.cc import.cc interfaces.cc main.cc snapshot_memory.cc
           diagnosis_accuracy.cc diagnosis_networks.cc diagnosis_serving.cc rules.cc
-          failure.cc knowledge.cc link_models.cc units.cc vibration.cc
+          failure.cc knowledge.cc link_models.cc link_paper.cc link_sets.cc units.cc vibration.cc
           property_accuracy.cc property_memory.cc property_paper.cc property_serving.cc property_training.cc
           route_service.cc route_trees.cc
   DEPS bearing_records engine_scores route_references

@@ -5,7 +5,11 @@
 
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <string>
+
+#include "common/base/status.h"
+#include "tools/benchmarks/benchmark.h"
 
 namespace tundish::bench {
 
@@ -26,6 +30,21 @@ inline int64_t PeakOfChildren(int parent) {
     if (StatusNumber(process, "PPid:") == parent) peak = std::max(peak, StatusNumber(process, "VmHWM:"));
   }
   return peak;
+}
+
+struct JobCost {
+  double seconds, peak_gib;
+};
+
+// Of the workers that `service` starts while `command` runs.
+inline absl::StatusOr<JobCost> CostOfJob(int service, absl::FunctionRef<absl::Status()> command) {
+  auto running = std::async(std::launch::async, [&] { return Seconds(command); });
+  int64_t peak = 0;
+  while (running.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout)
+    peak = std::max(peak, PeakOfChildren(service));
+  ASSIGN_OR_RETURN(const double seconds, running.get());
+  if (peak == 0 && seconds > 1) return absl::InternalError("no worker was seen");
+  return JobCost{seconds, peak / 1048576.0};
 }
 
 // Its own so far, and those of its children that have ended.

@@ -1,5 +1,4 @@
 // A million rows, trained through the service.
-#include <future>
 
 #include "common/base/status.h"
 #include "common/table/csv_writer.h"
@@ -24,24 +23,19 @@ absl::Status MillionRows() {
   const std::filesystem::path file = stack->folder() / "strip.csv";
   RETURN_IF_ERROR(WriteCoils(file));
   ASSIGN_OR_RETURN(const int service, stack->PidOf("property"));
-  auto training = std::async(std::launch::async, [&] {
-    return Seconds(
-        [&] { return stack->Run({"property", "train", "strip", file, "--target", "yield_mpa"}).status(); });
-  });
-  int64_t peak = 0;
-  while (training.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout)
-    peak = std::max(peak, PeakOfChildren(service));
-  ASSIGN_OR_RETURN(const double seconds, training.get());
-  if (peak == 0) return absl::InternalError("no training process was seen");
+  ASSIGN_OR_RETURN(
+      const JobCost cost, CostOfJob(service, [&] {
+        return stack->Run({"property", "train", "strip", file, "--target", "yield_mpa"}).status();
+      }));
   Report({.what = "a million simulated coils, peak memory of the training job",
           .unit = "GiB",
-          .tundish = peak / kKibInGib,
+          .tundish = cost.peak_gib,
           .bound = 2});
   Report({.what = "peak memory of the service, which stores the upload",
           .unit = "GiB",
           .tundish = StatusNumber(absl::StrCat("/proc/", service), "VmHWM:") / kKibInGib,
           .bound = 2});
-  Report({.what = "from the file to a live model", .unit = "s", .tundish = seconds});
+  Report({.what = "from the file to a live model", .unit = "s", .tundish = cost.seconds});
   return absl::OkStatus();
 }
 

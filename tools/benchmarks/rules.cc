@@ -8,7 +8,7 @@
 #include "common/table_readers/read_table.h"
 #include "tests/support/stack.h"
 #include "tools/benchmarks/benchmark.h"
-#include "tools/benchmarks/graph_files.h"
+#include "tools/benchmarks/link_sets.h"
 #include "tools/benchmarks/processes.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 #include "tundish/reasoning_evaluator/v1/reasoning_evaluator.pb.h"
@@ -28,11 +28,7 @@ absl::StatusOr<Split> Standard(const std::string& set) {
   Split split{set};
   for (const auto& [part, triples] :
        {std::pair("train", &split.train), std::pair("valid", &split.valid), std::pair("test", &split.test)}) {
-    ASSIGN_OR_RETURN(const Table table, table_readers::ReadTableFile(
-                                            test::DataPath(absl::StrCat("kg/", set, "/", part, ".tsv.gz"))));
-    for (int row = 0; row < table.rows(); ++row)
-      triples->push_back({std::string(table.Cell(row, 0)), std::string(table.Cell(row, 1)),
-                          std::string(table.Cell(row, 2))});
+    ASSIGN_OR_RETURN(*triples, ReadLinkFile(set, part));
   }
   return split;
 }
@@ -61,18 +57,14 @@ class Bench {
   absl::StatusOr<Result> Mine(const Split& split, std::vector<std::string> flags = {}) const {
     for (const auto& [part, triples] : {std::pair("train", &split.train), std::pair("valid", &split.valid),
                                         std::pair("test", &split.test)}) {
-      std::string text = "head\trelation\ttail\n";
-      for (const Triple& triple : *triples) absl::StrAppend(&text, absl::StrJoin(triple, "\t"), "\n");
-      RETURN_IF_ERROR(WritePrivateFile(stack_->folder() / part, text));
+      RETURN_IF_ERROR(WriteTriples(stack_->folder() / part, *triples));
     }
     RETURN_IF_ERROR(stack_->Run({"graph", "import", split.name, stack_->folder() / "train"}).status());
     flags.insert(flags.begin(), {"rules", "mine", split.name, "--valid", stack_->folder() / "valid"});
     Result result{.cpu_seconds = -CpuSeconds()};
-    auto mining =
-        std::async(std::launch::async, [&] { return Seconds([&] { return stack_->Run(flags).status(); }); });
-    while (mining.wait_for(std::chrono::milliseconds(500)) == std::future_status::timeout)
-      result.gib = std::max(result.gib, PeakOfChildren(evaluator_) / 1048576.0);
-    ASSIGN_OR_RETURN(result.seconds, mining.get());
+    ASSIGN_OR_RETURN(const JobCost cost, CostOfJob(evaluator_, [&] { return stack_->Run(flags).status(); }));
+    result.seconds = cost.seconds;
+    result.gib = cost.peak_gib;
     result.cpu_seconds += CpuSeconds();
     ASSIGN_OR_RETURN(const std::string json, stack_->Run({"--format", "json", "rules", "evaluate", split.name,
                                                           stack_->folder() / "test"}));

@@ -46,6 +46,9 @@ class CauseText {
     Line();
     Line("Inferred by model version ", answer.model_version(), ", and confirmed by no one:");
     for (int i = recorded; i < answer.causes_size(); ++i) AddCause(answer.causes(i));
+    Line();
+    Line("The likeliest whole chains with an inferred step (⇠):");
+    for (const v1::Chain& chain : answer.inferred_chains()) AddWholeChain(chain);
   }
 
   const std::string& text() const { return text_; }
@@ -68,8 +71,9 @@ class CauseText {
   void AddCause(const v1::Cause& cause) {
     Line();
     Line(absl::StrFormat("%2d. ", cause.rank()), DisplayName(cause.entity()), EndAt(cause.chains(0), 0),
-         cause.has_score() ? absl::StrFormat("  [inferred, score %.2f]", cause.score())
+         cause.has_score() ? absl::StrCat("  [inferred, ", ChanceText(cause.score()), "]")
                            : Sources(cause.chains(0).steps(0)));
+    for (const v1::Reason& reason : cause.chains(0).steps(0).reasons()) Line("    why: ", reason.text());
     // As a tree: in this order, chains that start alike are neighbours, and the best comes first.
     std::vector<const v1::Chain*> chains;
     for (const v1::Chain& chain : cause.chains()) {
@@ -85,6 +89,18 @@ class CauseText {
     for (const v1::Remedy* remedy : DistinctRemedies(cause))
       Line("    remedy for ", DisplayName(remedy->cures()), ": ", DisplayName(remedy->action()),
            Sources(*remedy));
+  }
+
+  void AddWholeChain(const v1::Chain& chain) {
+    std::string steps;
+    for (const v1::Step& step : chain.steps())
+      absl::StrAppend(&steps, step.basis() == v1::BASIS_INFERRED ? " ⇠ " : " ← ", DisplayName(step.cause()));
+    Line("   ", steps, EndAt(chain, chain.steps_size() - 1), "  [", ChanceText(chain.probability()), "]");
+    // The first step's reasons stand above.
+    for (const v1::Step& step : chain.steps() | std::views::drop(1)) {
+      if (!step.reasons().empty())
+        Line("      why ", DisplayName(step.cause()), ": ", step.reasons(0).text());
+    }
   }
 
   static int SharedSteps(const v1::Chain& a, const v1::Chain& b) {
@@ -113,7 +129,7 @@ absl::Status RunCauses(Context& context, v1::FindRootCausesRequest& request) {
   request.set_min_revision(revision);
   v1::FindRootCausesResponse answer;
   RETURN_IF_ERROR(context.Call("link_prediction", request, answer));
-  Sheet sheet({"rank", "cause", "basis", "label", "sources", "weight", "score", "chain", "remedies"});
+  Sheet sheet({"rank", "cause", "basis", "label", "sources", "weight", "score", "chain", "remedies", "why"});
   for (const v1::Cause& cause : answer.causes()) {
     const auto chain =
         absl::StrJoin(cause.chains(0).steps(), " ← ",
@@ -123,7 +139,8 @@ absl::Status RunCauses(Context& context, v1::FindRootCausesRequest& request) {
         [](std::string* out, const v1::Remedy* remedy) { out->append(DisplayName(remedy->action())); });
     sheet.Add({cause.rank(), cause.entity().name(), EnumWord(cause.basis()), cause.entity().label(),
                cause.source_count(), cause.has_weight() ? double{cause.weight()} : NAN,
-               cause.has_score() ? cause.score() : NAN, chain, remedies});
+               cause.has_score() ? cause.score() : NAN, chain, remedies,
+               cause.has_score() ? cause.chains(0).steps(0).reasons(0).text() : std::string_view()});
   }
   RETURN_IF_ERROR(context.Print(sheet, &answer, CauseText(answer).text()));
   for (const std::string& note : answer.notes()) Tell(note);

@@ -50,11 +50,16 @@ absl::StatusOr<std::string_view> FindModelOwner(const Context& context,
                                                 std::span<const std::string_view> processes,
                                                 std::string& model);
 
-// What only a property model's card has, as keys and values.
-std::vector<std::pair<std::string, std::string>> PropertyCardLines(const common::v1::ModelCard& model_card);
-std::vector<std::pair<std::string, std::string>> RouteCardLines(const common::v1::ModelCard& model_card);
-std::vector<std::pair<std::string, std::string>> DiagnosisCardLines(const common::v1::ModelCard& model_card);
-std::vector<std::pair<std::string, std::string>> FailureCardLines(const common::v1::ModelCard& model_card);
+// "34 %".
+std::string ChanceText(double probability);
+
+// What only one kind of model's card has, as keys and values.
+using CardLines = std::vector<std::pair<std::string, std::string>>;
+CardLines LinkCardLines(const common::v1::ModelCard& model_card);
+CardLines PropertyCardLines(const common::v1::ModelCard& model_card);
+CardLines RouteCardLines(const common::v1::ModelCard& model_card);
+CardLines DiagnosisCardLines(const common::v1::ModelCard& model_card);
+CardLines FailureCardLines(const common::v1::ModelCard& model_card);
 
 absl::Status PrintJob(const Context& context, const common::v1::Job& job);
 absl::Status PrintModelCard(const Context& context, const common::v1::ModelVersion& version);

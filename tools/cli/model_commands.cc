@@ -90,10 +90,10 @@ absl::Status PrintModelCard(const Context& context, const v1::ModelVersion& vers
                                  absl::PairFormatter("=")));
   line("trained", absl::StrFormat("%s by %s, in %.1f s on %s, seed %d", TimeText(version.create_time()),
                                   version.creator(), card.training_seconds(), card.device(), card.seed()));
-  for (const auto& [key, value] : PropertyCardLines(card)) line(key, value);
-  for (const auto& [key, value] : FailureCardLines(card)) line(key, value);
-  for (const auto& [key, value] : RouteCardLines(card)) line(key, value);
-  for (const auto& [key, value] : DiagnosisCardLines(card)) line(key, value);
+  for (const auto lines_of :
+       {LinkCardLines, PropertyCardLines, FailureCardLines, RouteCardLines, DiagnosisCardLines}) {
+    for (const auto& [key, value] : lines_of(card)) line(key, value);
+  }
   line("baseline", card.baseline());
   for (const std::string& note : card.notes()) line("note", note);
 

@@ -52,6 +52,7 @@ std::vector<std::string> CommandOf(const std::string& process, const LocalStack&
     add_peer("rule_miner");
     command.insert(command.end(), {"--rule-miner-token-file", stack.evaluator_token_file()});
   }
+  if (process == "link_prediction") add_peer("reasoning_evaluator");
   if (process == "link_prediction" || process == "diagnosis" || process == "reasoning_evaluator") {
     add_peer("graph");
     command.insert(command.end(), {"--token-file", stack.services_token_file()});

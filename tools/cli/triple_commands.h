@@ -5,6 +5,18 @@
 
 namespace tundish::cli {
 
+// Tells of the rows that have an error, and fails if all do.
+template <typename Rows>
+absl::Status TellUnanswered(const Rows& rows) {
+  int unanswered = 0;
+  for (const auto& row : rows) {
+    if (row.error().empty()) continue;
+    ++unanswered;
+    Tell(absl::StrCat("Row ", row.row(), " has no answer: ", row.error()));
+  }
+  return unanswered == 0 ? absl::OkStatus() : RowsFailed(unanswered, rows.size());
+}
+
 // Sends a file of queries to the graph's latest revision, and tells of the rows that have no answer.
 template <typename Request, typename Response>
 absl::Status AskOfGraph(const Context& context, std::string_view process, const std::string& file,
@@ -14,13 +26,7 @@ absl::Status AskOfGraph(const Context& context, std::string_view process, const 
   ASSIGN_OR_RETURN(const int revision, context.LatestRevision(request.graph()));
   request.set_min_revision(revision);
   RETURN_IF_ERROR(context.Call(process, request, response));
-  int unanswered = 0;
-  for (const auto& prediction : response.predictions()) {
-    if (prediction.error().empty()) continue;
-    ++unanswered;
-    Tell(absl::StrCat("Row ", prediction.row(), " has no answer: ", prediction.error()));
-  }
-  RETURN_IF_ERROR(RowsFailed(unanswered, response.predictions_size()));
+  RETURN_IF_ERROR(TellUnanswered(response.predictions()));
   Tell(absl::StrCat("Inferred by model version ", response.model_version(), "; what graph revision ",
                     response.graph_revision(), " records is left out."));
   return absl::OkStatus();

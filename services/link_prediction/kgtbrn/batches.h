@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "services/link_prediction/kgtbrn/network_scorer.h"
+#include "services/link_prediction/kgtbrn/settings.h"
 
 namespace tundish::link_prediction::kgtbrn {
 
@@ -23,15 +24,18 @@ struct Batch {
   torch::Tensor answers;
   torch::Tensor directed_relations;
   torch::Tensor many_answers;
-  // The cells of a flattened [queries, pool] that are not wrong answers.
+  // Queries with the same entity and relation form groups. [queries]: each one's group, and [groups]: each
+  // group's first query.
+  torch::Tensor groups;
+  torch::Tensor leaders;
+  // The cells of a flattened [groups, pool] that are not wrong answers.
   torch::Tensor not_wrong;
 };
 
 // Goes through the queries again and again, each time in a new order. Its arguments must outlive it.
 class Batches {
  public:
-  // `sampled_entities` is the number of draws for a batch's pool, or 0 for a pool of all entities.
-  Batches(const LinkData& data, const TrainingFacts& facts, int sampled_entities, torch::Device device,
+  Batches(const LinkData& data, const TrainingFacts& facts, const Settings& settings, torch::Device device,
           std::mt19937_64& random);
 
   // With `spare_known`, no training answer to a query counts as a wrong answer to it.
@@ -40,9 +44,13 @@ class Batches {
   int query_count() const { return order_.size(); }
 
  private:
+  Query QueryAt(int32_t number) const { return data_.train[number / 2].Ask(number % 2 == 1); }
+  void Shuffle();
+
   const LinkData& data_;
   const TrainingFacts& facts_;
   const int sampled_entities_;
+  const int group_queries_;
   const torch::Device device_;
   std::mt19937_64& random_;
   // Twice the position of a triple, plus 1 for its head.

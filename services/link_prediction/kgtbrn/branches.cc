@@ -1,15 +1,14 @@
 #include "services/link_prediction/kgtbrn/branches.h"
 
 #include "common/base/status.h"
+#include "services/link_prediction/kgtbrn/fused_branches.h"
 #include "services/link_prediction/kgtbrn/tensors.h"
 
 namespace tundish::link_prediction::kgtbrn {
 namespace {
 
-constexpr int kRows = 128;
-constexpr int kFilters = 16;
 constexpr int kFeatures = kRows * kFilters;
-constexpr int kCapsuleWidth = 8;
+
 // Adam moves a number by about its learning rate a step, and the scale has to reach the size of a score.
 constexpr double kScaleGain = 10;
 
@@ -78,6 +77,28 @@ torch::Tensor Branches::Score(const torch::Tensor& entities, const torch::Tensor
                            .split_with_sizes({1, kCapsuleWidth}, 2);
   const torch::Tensor capsule = Squash(outputs[1]).norm(2, 2) * capsule_scale_ * kScaleGain;
   return torch::where(many_answers.unsqueeze(1), capsule, outputs[0].squeeze(2));
+}
+
+torch::Tensor Branches::Project(const torch::Tensor& entities) const {
+  const torch::Tensor whole_blocks =
+      torch::constant_pad_nd(entities.mm(entity_projection_), {0, 0, 0, -entities.size(0) & (kBlock - 1)});
+  return whole_blocks.view({-1, kBlock, kRows}).transpose(1, 2).contiguous();
+}
+
+torch::Tensor Branches::ScoreAll(const torch::Tensor& entity, const torch::Tensor& relation,
+                                 const torch::Tensor& projected, bool many_answers) const {
+  const torch::Tensor offsets = entity_projection_.t()
+                                    .mv(entity)
+                                    .outer(filters_[0])
+                                    .add_(relation_projection_.t().mv(relation).outer(filters_[1]))
+                                    .add_(filters_[3]);
+  torch::Tensor scores = torch::empty({projected.size(0) * kBlock});
+  ScoreFused(
+      {projected.data_ptr<float>(), static_cast<size_t>(projected.size(0)), offsets.data_ptr<float>(),
+       filters_[2].data_ptr<float>(), many_answers, (many_answers ? capsule_ : connection_).data_ptr<float>(),
+       static_cast<float>(capsule_scale_.item<float>() * kScaleGain)},
+      scores.data_ptr<float>());
+  return scores;
 }
 
 torch::Tensor Squash(const torch::Tensor& vectors) {

@@ -21,6 +21,12 @@ class Branches {
   torch::Tensor Score(const torch::Tensor& entities, const torch::Tensor& relations,
                       const torch::Tensor& candidates, const torch::Tensor& many_answers) const;
 
+  // The same for one query, whose `entity` and `relation` are [width], and every entity: [entities, rounded
+  // up]. It runs on the CPU without gradients, on what Project makes of the entities [entities, width].
+  torch::Tensor Project(const torch::Tensor& entities) const;
+  torch::Tensor ScoreAll(const torch::Tensor& entity, const torch::Tensor& relation,
+                         const torch::Tensor& projected, bool many_answers) const;
+
   std::vector<torch::Tensor> parameters() const;
   // Copies, on the CPU.
   neural::NamedTensors ToTensors() const;

@@ -1,5 +1,6 @@
 #include "services/link_prediction/kgtbrn/kgtbrn.h"
 
+#include "common/base/deadline.h"
 #include "common/base/status.h"
 #include "common/neural/runtime.h"
 #include "services/link_prediction/kgtbrn/trainer.h"
@@ -8,6 +9,8 @@ namespace tundish::link_prediction::kgtbrn {
 namespace {
 
 constexpr int kMaxRefiningEpochs = 6;
+// Of the time. The stages after the first have the rest.
+constexpr double kEncoderShare = 0.85;
 
 // Gives each stage an equal share of the work.
 class StageProgress {
@@ -27,59 +30,66 @@ class StageProgress {
 };
 
 // Runs the stages after the first, for at most `epochs`, and ends the training.
-absl::Status Finish(Trainer& trainer, std::string_view prefix, Epochs epochs, Trained& trained) {
-  if (!trainer.settings().joint_attention && epochs.attention > 0) {
-    ASSIGN_OR_RETURN(const auto kept,
-                     trainer.TrainAttention(absl::StrCat(prefix, "attention"), epochs.attention));
+absl::Status Finish(Trainer& trainer, Epochs epochs, absl::Time deadline, Trained& trained) {
+  if (!trainer.settings().joint_attention && epochs.attention > 0 && absl::Now() < deadline) {
+    ASSIGN_OR_RETURN(const auto kept, trainer.TrainAttention(epochs.attention, PartWay(deadline, 0.5)));
     trained.plan.epochs.attention = kept.epoch;
   }
-  if (epochs.branches > 0) {
-    ASSIGN_OR_RETURN(const auto kept,
-                     trainer.TrainBranches(absl::StrCat(prefix, "branches"), epochs.branches));
+  if (epochs.branches > 0 && absl::Now() < deadline) {
+    ASSIGN_OR_RETURN(const auto kept, trainer.TrainBranches(epochs.branches, deadline));
     trained.plan.epochs.branches = kept.epoch;
   }
   trained.scorer = trainer.MakeScorer();
-  trained.device = neural::TrainingDevice().str();
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<Trained> Tune(const LinkData& data, const Validator& validate, uint64_t seed,
-                             const Observer& observe) {
-  const std::vector<Settings> candidates = CandidateSettings(data);
-  StageProgress progress(candidates.size() + (candidates[0].joint_attention ? 1 : 2), observe);
+absl::StatusOr<Trained> Tune(const LinkData& data, std::span<const Settings> candidates,
+                             const Validator& validate, const Run& run) {
+  StageProgress progress(candidates.size() + (candidates[0].joint_attention ? 1 : 2), run.observe);
+  const absl::Time encoders_end = PartWay(run.deadline, kEncoderShare);
   Trained trained;
-  RETURN_IF_ERROR(neural::Train(seed, [&]() -> absl::Status {
+  RETURN_IF_ERROR(neural::Train(run.seed, [&]() -> absl::Status {
     std::unique_ptr<Trainer> best;
     std::optional<double> best_score;
-    for (const Settings& settings : candidates) {
-      auto trainer = std::make_unique<Trainer>(data, settings, seed, validate, std::ref(progress));
+    for (int left = candidates.size(); const Settings& settings : candidates) {
+      if (best != nullptr && absl::Now() > encoders_end) break;
+      auto trainer = std::make_unique<Trainer>(data, settings, run, validate, std::ref(progress));
       ASSIGN_OR_RETURN(const auto kept,
-                       trainer->TrainEmbeddings("encoder " + Summary(settings), settings.max_epochs));
+                       trainer->TrainEmbeddings(settings.max_epochs, PartWay(encoders_end, 1.0 / left--)));
       if (kept.validation_score <= best_score) continue;
       best = std::move(trainer);
       best_score = kept.validation_score;
       trained.plan = {settings, {.embeddings = kept.epoch}};
     }
-    return Finish(*best, "", {.attention = kMaxRefiningEpochs, .branches = kMaxRefiningEpochs}, trained);
+    const Epochs most = {.attention = best->settings().attention ? kMaxRefiningEpochs : 0,
+                         .branches = best->settings().branches == BranchUse::kNone ? 0 : kMaxRefiningEpochs};
+    return Finish(*best, most, run.deadline, trained);
   }));
   return trained;
 }
 
-absl::StatusOr<Trained> Fit(const LinkData& data, const Plan& plan, uint64_t seed, const Observer& observe) {
-  StageProgress progress(1 + (plan.epochs.attention > 0) + (plan.epochs.branches > 0), observe);
-  Trained trained{.plan = plan};
-  RETURN_IF_ERROR(neural::Train(seed, [&]() -> absl::Status {
-    Trainer trainer(data, plan.settings, seed, nullptr, std::ref(progress));
-    RETURN_IF_ERROR(trainer.TrainEmbeddings("final encoder", plan.epochs.embeddings).status());
-    return Finish(trainer, "final ", plan.epochs, trained);
+absl::StatusOr<Trained> Fit(const LinkData& data, const Plan& plan, const Run& run) {
+  StageProgress progress(1 + (plan.epochs.attention > 0) + (plan.epochs.branches > 0), run.observe);
+  Trained trained{.plan = {plan.settings}};
+  RETURN_IF_ERROR(neural::Train(run.seed, [&]() -> absl::Status {
+    Trainer trainer(data, plan.settings, run, nullptr, std::ref(progress));
+    ASSIGN_OR_RETURN(const auto kept,
+                     trainer.TrainEmbeddings(plan.epochs.embeddings, PartWay(run.deadline, kEncoderShare)));
+    trained.plan.epochs.embeddings = kept.epoch;
+    return Finish(trainer, plan.epochs, run.deadline, trained);
   }));
   return trained;
 }
 
-absl::StatusOr<std::unique_ptr<LearnedScorer>> Load(std::string_view bytes, const LinkData& data) {
-  return NetworkScorer::Load(bytes, data);
+absl::StatusOr<std::unique_ptr<Network>> Load(std::string_view bytes, const LinkData& data) {
+  std::unique_ptr<Network> network;
+  RETURN_IF_ERROR(neural::Infer([&]() -> absl::Status {
+    ASSIGN_OR_RETURN(network, NetworkScorer::Load(bytes, data));
+    return absl::OkStatus();
+  }));
+  return network;
 }
 
 }  // namespace tundish::link_prediction::kgtbrn

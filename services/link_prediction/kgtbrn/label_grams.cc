@@ -11,9 +11,6 @@ namespace {
 // Bounds the cost of an entity whose name is a paragraph.
 constexpr size_t kMaxCharacters = 128;
 
-// The scripts of China, Japan and Korea, where one character says as much as several letters.
-bool IsDense(char32_t c) { return c >= 0x2E80; }
-
 }  // namespace
 
 std::vector<int32_t> GramBuckets(std::string_view label) {

@@ -11,8 +11,7 @@
 namespace tundish::link_prediction::kgtbrn {
 namespace {
 
-// The branches cost 2,048 features a candidate, so they see only this many.
-constexpr int64_t kShortlist = 64;
+constexpr int64_t kRivals = 1'024;
 constexpr size_t kQueriesAtOnce = 64;
 
 // Gives `read` each row of what `score` makes of the queries, a few at a time.
@@ -48,28 +47,38 @@ torch::Tensor NetworkScorer::Scores(std::span<const Query> queries) const {
   torch::Tensor scores = queries.size() == 1 ? embeddings_.entities.mv(probes[0]).unsqueeze(0)
                                              : probes.mm(embeddings_.entities.t());
   auto cells = scores.accessor<float, 2>();
-  for (size_t i = 0; i < queries.size(); ++i) {
+  for (int64_t i = 0; i < std::ssize(queries); ++i) {
+    if (branches_)
+      scores[i].add_(
+          branches_->ScoreAll(given[i], relations[i], projected_, facts_->HasManyAnswers(queries[i]))
+              .slice(0, 0, scores.size(1)));
     if (!facts_->types[queries[i].relation].has_loops) cells[i][queries[i].entity] = kRuledOut;
   }
-  if (branches_) Rerank(queries, given, relations, scores);
   return scores;
 }
 
-void NetworkScorer::Rerank(std::span<const Query> queries, const torch::Tensor& given,
-                           const torch::Tensor& relations, const torch::Tensor& scores) const {
-  const torch::Tensor open = scores.clone();
-  auto cells = open.accessor<float, 2>();
-  std::vector<int64_t> many_answers;
-  for (size_t i = 0; i < queries.size(); ++i) {
-    for (const int32_t known : facts_->answers.AnswersTo(queries[i])) cells[i][known] = kRuledOut;
-    many_answers.push_back(facts_->types[queries[i].relation].HasManyAnswers(queries[i]));
-  }
-  const torch::Tensor shortlist = std::get<1>(open.topk(std::min(kShortlist, scores.size(1)), 1));
-  const torch::Tensor added =
-      branches_->Score(given, relations, torch::embedding(embeddings_.entities, shortlist),
-                       Indices(many_answers).to(torch::kBool));
-  // Counted from the least, so that the shortlist stays above all that it left out.
-  scores.scatter_add_(1, shortlist, added - added.amin(1, true));
+absl::StatusOr<std::vector<float>> NetworkScorer::Shares(std::span<const Triple> triples) const {
+  const torch::Tensor& entities = embeddings_.entities;
+  const torch::Tensor rivals =
+      entities.slice(0, 0, entities.size(0), (entities.size(0) + kRivals - 1) / kRivals).contiguous();
+  const auto share = [&](std::span<const Triple> some) {
+    torch::Tensor logs = torch::zeros({std::ssize(some), 1});
+    for (const bool head : {false, true}) {
+      const torch::Tensor probes =
+          AnswerProbe(RowsFor(entities, some, [&](const Triple& t) { return t.Answer(!head); }),
+                      RowsFor(embeddings_.relations, some,
+                              [&](const Triple& t) { return t.Ask(head).directed_relation(); }));
+      const torch::Tensor own =
+          (probes * RowsFor(entities, some, [&](const Triple& t) { return t.Answer(head); })).sum(1, true);
+      logs += torch::log_sigmoid(own - probes.mm(rivals.t()).logsumexp(1, true));
+    }
+    return (logs / 2).exp();
+  };
+  std::vector<float> shares;
+  RETURN_IF_ERROR(ReadRows(triples, share, [&](size_t, std::span<float> one) {
+    return shares.push_back(one[0]), absl::OkStatus();
+  }));
+  return shares;
 }
 
 absl::Status NetworkScorer::ScoreEntities(std::span<const Query> queries, Reader read) const {
@@ -89,16 +98,18 @@ absl::Status NetworkScorer::ScoreRelations(std::span<const EntityPair> pairs, Re
 }
 
 absl::StatusOr<std::unique_ptr<Scorer>> NetworkScorer::WithUnseen(std::span<const std::string> labels) const {
-  Embeddings more = embeddings_;
+  if (labels.empty()) return std::make_unique<NetworkScorer>(*this);
+  std::unique_ptr<Scorer> scorer;
   RETURN_IF_ERROR(neural::Infer([&] {
-    if (labels.empty()) return absl::OkStatus();
+    Embeddings more = embeddings_;
     std::vector<int64_t> all(labels.size());
     std::iota(all.begin(), all.end(), 0);
     const LabelBags bags(labels, std::span(more.buckets.data_ptr<int64_t>(), more.buckets.numel()));
     more.entities = torch::cat({more.entities, bags.Embed(more.grams, all)});
+    scorer = std::make_unique<NetworkScorer>(std::move(more), branches_, facts_);
     return absl::OkStatus();
   }));
-  return std::make_unique<NetworkScorer>(std::move(more), branches_, facts_);
+  return scorer;
 }
 
 absl::StatusOr<std::string> NetworkScorer::Save() const {

@@ -4,16 +4,24 @@
 #include <optional>
 
 #include "services/link_prediction/kgtbrn/branches.h"
-#include "services/link_prediction/shared.h"
+#include "services/link_prediction/kgtbrn/kgtbrn.h"
 
 namespace tundish::link_prediction::kgtbrn {
 
 // What the network takes from the training triples without learning it.
 struct TrainingFacts {
-  explicit TrainingFacts(const LinkData& data) : answers({data.train}), types(ClassifyRelations(data)) {}
+  explicit TrainingFacts(const LinkData& data, BranchUse use = BranchUse::kBySide)
+      : answers({data.train}), types(ClassifyRelations(data)), branches(use) {}
+
+  // Whether the query goes through the capsule branch.
+  bool HasManyAnswers(const Query& query) const {
+    return branches == BranchUse::kBySide ? types[query.relation].HasManyAnswers(query)
+                                          : branches == BranchUse::kCapsuleOnly;
+  }
 
   AnswerIndex answers;
   std::vector<RelationType> types;
+  BranchUse branches;
 };
 
 // What is left of the encoder once it has run. All on the CPU.
@@ -29,13 +37,15 @@ struct Embeddings {
   torch::Tensor grams;
 };
 
-// A trained KGTBRN. ComplEx scores every entity, and the branches, if any, re-rank the best that are not
-// training answers.
-class NetworkScorer : public LearnedScorer {
+// A trained KGTBRN. An entity scores what ComplEx gives it, plus what a branch does if there are branches.
+class NetworkScorer : public Network {
  public:
   NetworkScorer(Embeddings embeddings, std::optional<Branches> branches,
                 std::shared_ptr<const TrainingFacts> facts)
-      : embeddings_(std::move(embeddings)), branches_(std::move(branches)), facts_(std::move(facts)) {}
+      : embeddings_(std::move(embeddings)),
+        branches_(std::move(branches)),
+        projected_(branches_ ? branches_->Project(embeddings_.entities) : torch::Tensor()),
+        facts_(std::move(facts)) {}
 
   // `data` is what the saved model was trained on.
   static absl::StatusOr<std::unique_ptr<NetworkScorer>> Load(std::string_view bytes, const LinkData& data);
@@ -45,15 +55,15 @@ class NetworkScorer : public LearnedScorer {
   absl::StatusOr<std::unique_ptr<Scorer>> WithUnseen(std::span<const std::string> labels) const override;
   bool ReadsLabels() const override { return embeddings_.buckets.numel() > 0; }
   absl::StatusOr<std::string> Save() const override;
+  absl::StatusOr<std::vector<float>> Shares(std::span<const Triple> triples) const override;
 
  private:
   // [queries, entities].
   torch::Tensor Scores(std::span<const Query> queries) const;
-  void Rerank(std::span<const Query> queries, const torch::Tensor& given, const torch::Tensor& relations,
-              const torch::Tensor& scores) const;
 
   const Embeddings embeddings_;
   const std::optional<Branches> branches_;
+  const torch::Tensor projected_;
   const std::shared_ptr<const TrainingFacts> facts_;
 };
 

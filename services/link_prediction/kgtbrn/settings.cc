@@ -7,18 +7,24 @@
 namespace tundish::link_prediction::kgtbrn {
 namespace {
 
-// Up to these sizes, a step can afford to encode every entity.
 constexpr int kSmallEntities = 3'000;
 constexpr int kSmallFacts = 20'000;
-// With fewer facts for each entity, its own embedding says little, and labels and neighbours have to help.
 constexpr int kDenseFactsPerEntity = 10;
+// From here on, embeddings are half as wide, to bound the memory.
+constexpr int kManyEntities = 60'000;
 
 }  // namespace
 
-std::vector<Settings> CandidateSettings(const LinkData& data) {
+bool IsSmall(const LinkData& data) { return data.seen <= kSmallEntities && data.train.size() <= kSmallFacts; }
+
+bool IsSparse(const LinkData& data) {
+  return std::ssize(data.train) < int64_t{kDenseFactsPerEntity} * data.seen;
+}
+
+std::vector<Settings> CandidateSettings(const LinkData& data, bool labels) {
   const int facts = data.train.size();
-  const bool small = data.seen <= kSmallEntities && facts <= kSmallFacts;
-  const bool dense = facts >= kDenseFactsPerEntity * data.seen;
+  const bool small = IsSmall(data);
+  const bool dense = !IsSparse(data);
 
   Settings base{.joint_attention = small && !dense, .batch_queries = std::clamp(facts / 4, 8, 256)};
   if (dense) {
@@ -29,20 +35,24 @@ std::vector<Settings> CandidateSettings(const LinkData& data) {
     base.max_edges = 8;
     base.sampled_entities = data.seen <= kSmallEntities ? 0 : 2'048;
     base.batch_queries = 1'024;
-    base.max_epochs = 20;
+    base.group_queries = 8;
+    base.max_epochs = 40;
     base.patience = 2;
+    if (data.seen > kManyEntities) base.width /= 2;
   }
-  const auto with = [&](bool labels, double n3, double dropout) {
+  const auto with = [&](bool reads_labels, double n3, double dropout) {
     Settings settings = base;
-    settings.labels = labels;
+    settings.labels = reads_labels;
     settings.n3 = n3;
     settings.dropout = dropout;
     return settings;
   };
-  if (small && dense) return {with(false, 0.005, 0), with(false, 0.015, 0), with(true, 0.01, 0.5)};
-  if (small) return {with(true, 0.02, 0.75), with(true, 0.05, 0.5), with(false, 0.05, 0)};
-  if (dense) return {with(false, 0.05, 0)};
-  return {with(true, 0.02, 0.75), with(false, 0.05, 0)};
+  std::vector<Settings> candidates = {with(true, 0.02, 0.75), with(false, 0.05, 0)};
+  if (small) candidates.insert(candidates.begin() + 1, with(true, 0.05, 0.5));
+  if (dense) candidates = {with(false, 0.05, 0)};
+  if (small && dense) candidates = {with(false, 0.005, 0), with(false, 0.015, 0), with(true, 0.01, 0.5)};
+  std::erase_if(candidates, [&](const Settings& settings) { return settings.labels && !labels; });
+  return candidates;
 }
 
 std::string Summary(const Settings& settings) {
@@ -53,7 +63,7 @@ std::map<std::string, std::string> Describe(const Plan& plan) {
   const Settings& settings = plan.settings;
   return {
       {"width", absl::StrCat(settings.width)},
-      {"labels", settings.labels ? "used" : "not used"},
+      {"label_embeddings", settings.labels ? "used" : "not used"},
       {"dropout", absl::StrCat(settings.dropout)},
       {"n3", absl::StrCat(settings.n3)},
       {"relation_weight", absl::StrCat(settings.relation_weight)},

@@ -9,6 +9,9 @@
 
 namespace tundish::link_prediction::kgtbrn {
 
+// Which branch a query goes through. All but the first are for comparison, and are not stored with a model.
+enum class BranchUse { kBySide, kConnectionOnly, kCapsuleOnly, kNone };
+
 struct Settings {
   // Real numbers in an embedding.
   int width = 256;
@@ -20,13 +23,17 @@ struct Settings {
   // The weights of the N3 penalty and of the loss of predicting relations.
   double n3 = 0.05;
   double relation_weight = 0.05;
-  // Whether attention is trained with the embeddings, or after them.
+  // Whether there is attention, and whether it is trained with the embeddings or after them.
+  bool attention = true;
   bool joint_attention = true;
+  BranchUse branches = BranchUse::kBySide;
   // Edges that an entity attends to.
   int max_edges = 32;
   // Entities drawn for the softmax of each batch, or 0 for all.
   int sampled_entities = 0;
   int batch_queries = 256;
+  // Queries with the same entity and relation that may share one row of the softmax.
+  int group_queries = 1;
   // An epoch of the first stage is one pass over the queries, or this many if that is less.
   int max_epoch_queries = 131'072;
   int max_epochs = 60;
@@ -46,8 +53,13 @@ struct Plan {
   Epochs epochs;
 };
 
+// Whether a training step can afford to encode every entity.
+bool IsSmall(const LinkData& data);
+// With few facts for each entity, its own embedding says little, and labels and neighbours have to help.
+bool IsSparse(const LinkData& data);
+
 // The settings among which validation chooses.
-std::vector<Settings> CandidateSettings(const LinkData& data);
+std::vector<Settings> CandidateSettings(const LinkData& data, bool labels);
 
 // What tells one candidate from another.
 std::string Summary(const Settings& settings);

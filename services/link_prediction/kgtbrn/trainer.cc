@@ -1,5 +1,6 @@
 #include "services/link_prediction/kgtbrn/trainer.h"
 
+#include <absl/time/clock.h>
 #include <torch/optim.h>
 #include <torch/utils.h>
 
@@ -47,18 +48,21 @@ torch::Tensor ChooseNegatives(const torch::Tensor& wrong_scores) {
 
 }  // namespace
 
-Trainer::Trainer(const LinkData& data, const Settings& settings, uint64_t seed, Validator validate,
+Trainer::Trainer(const LinkData& data, const Settings& settings, const Run& run, Validator validate,
                  neural::EpochObserver observe)
     : settings_(settings),
+      run_(run),
       validate_(std::move(validate)),
       observe_(std::move(observe)),
-      device_(neural::TrainingDevice()),
+      device_(run.device),
+      product_type_(settings.sampled_entities > 0 && neural::HasFastBfloat16(device_) ? torch::kBFloat16
+                                                                                      : torch::kFloat32),
       entity_count_(data.seen),
-      random_(seed),
-      facts_(std::make_shared<TrainingFacts>(data)),
-      batches_(data, *facts_, settings.sampled_entities, device_, random_),
+      random_(run.seed),
+      facts_(std::make_shared<TrainingFacts>(data, settings.branches)),
+      batches_(data, *facts_, settings, device_, random_),
       encoder_(data, settings, device_, random_),
-      attends_(settings.joint_attention) {}
+      attends_(settings.attention && settings.joint_attention) {}
 
 Trainer::Encoded Trainer::Encode(const Batch& batch, bool dropout) const {
   Encoded encoded{
@@ -68,29 +72,35 @@ Trainer::Encoded Trainer::Encode(const Batch& batch, bool dropout) const {
   encoded.answers = encoded.entities.index_select(0, batch.answers);
   const torch::Tensor probes = AnswerProbe(encoded.given, encoded.relations);
   encoded.right_scores = (probes * encoded.answers).sum(1, true);
-  encoded.wrong_scores = probes.mm(encoded.entities.slice(0, 0, batch.pool).t())
+  encoded.wrong_scores = probes.index_select(0, batch.leaders)
+                             .to(product_type_)
+                             .mm(encoded.entities.slice(0, 0, batch.pool).to(product_type_).t())
+                             .to(torch::kFloat32)
                              .flatten()
-                             .index_fill(0, batch.not_wrong, kNoScore)
+                             .index_fill_(0, batch.not_wrong, kNoScore)
                              .view({-1, batch.pool});
   return encoded;
 }
 
-double Trainer::EncoderEpoch(torch::optim::Optimizer& optimizer, int queries, bool dropout) {
+double Trainer::EncoderEpoch(torch::optim::Optimizer& optimizer, int queries, bool dropout,
+                             absl::Time deadline) {
   const int steps = std::max(1, std::min(queries, batches_.query_count()) / settings_.batch_queries);
   double sum = 0;
-  for (int step = 0; step < steps; ++step) {
+  int step = 0;
+  for (; step < steps && (step == 0 || absl::Now() < deadline); ++step) {
     const Batch batch = batches_.Next(settings_.batch_queries, /*spare_known=*/false);
     const Encoded e = Encode(batch, dropout);
     // Each entity of a sampled pool stands for several.
     const double log_stands_for = std::log(static_cast<double>(entity_count_) / batch.pool);
-    const torch::Tensor entity_loss =
-        FirstColumnLoss(torch::cat({e.right_scores - log_stands_for, e.wrong_scores}, 1));
+    const torch::Tensor entity_loss = FirstColumnLoss(torch::cat(
+        {e.right_scores - log_stands_for, e.wrong_scores.logsumexp(1, true).index_select(0, batch.groups)},
+        1));
     const torch::Tensor relation_loss = torch::cross_entropy_loss(
         RelationProbe(e.given, e.answers).mm(encoder_.relations().t()), batch.directed_relations);
     const torch::Tensor penalty = CubedModuli(e.given) + CubedModuli(e.relations) + CubedModuli(e.answers);
     sum += Step(optimizer, entity_loss + settings_.relation_weight * relation_loss + settings_.n3 * penalty);
   }
-  return sum / steps;
+  return sum / step;
 }
 
 double Trainer::BranchEpoch(torch::optim::Optimizer& optimizer) {
@@ -100,9 +110,10 @@ double Trainer::BranchEpoch(torch::optim::Optimizer& optimizer) {
        done += settings_.batch_queries) {
     const Batch batch = batches_.Next(settings_.batch_queries, /*spare_known=*/true);
     const Encoded e = Encode(batch, /*dropout=*/false);
-    const torch::Tensor negatives = ChooseNegatives(e.wrong_scores);
+    const torch::Tensor wrong_scores = e.wrong_scores.index_select(0, batch.groups);
+    const torch::Tensor negatives = ChooseNegatives(wrong_scores);
     const torch::Tensor candidates = torch::cat({batch.answers.unsqueeze(1), negatives}, 1);
-    const torch::Tensor complex = torch::cat({e.right_scores, e.wrong_scores.gather(1, negatives)}, 1);
+    const torch::Tensor complex = torch::cat({e.right_scores, wrong_scores.gather(1, negatives)}, 1);
     for (int first = 0; first < settings_.batch_queries; first += kBranchStepQueries, ++steps) {
       const auto part = [&](const torch::Tensor& all) {
         return all.slice(0, first, first + kBranchStepQueries);
@@ -116,8 +127,22 @@ double Trainer::BranchEpoch(torch::optim::Optimizer& optimizer) {
   return sum / steps;
 }
 
-absl::StatusOr<neural::StageResult> Trainer::TrainEmbeddings(std::string name, int epochs) {
-  neural::Stage stage{std::move(name), encoder_.embedding_parameters(), epochs, settings_.patience};
+neural::Stage Trainer::StageOf(std::string name, std::vector<torch::Tensor> parameters, int epochs,
+                               absl::Time deadline) const {
+  return {.name = std::move(name),
+          .parameters = std::move(parameters),
+          .max_epochs = epochs,
+          .patience = kRefiningPatience,
+          .may_keep_start = true,
+          .deadline = deadline,
+          .checkpoints = run_.checkpoints};
+}
+
+absl::StatusOr<neural::StageResult> Trainer::TrainEmbeddings(int epochs, absl::Time deadline) {
+  neural::Stage stage =
+      StageOf("encoder " + Summary(settings_), encoder_.embedding_parameters(), epochs, deadline);
+  stage.patience = settings_.patience;
+  stage.may_keep_start = false;
   stage.latest_weight = kLatestEpochWeight;
   std::vector<torch::optim::OptimizerParamGroup> groups = {stage.parameters};
   if (attends_) {
@@ -126,7 +151,13 @@ absl::StatusOr<neural::StageResult> Trainer::TrainEmbeddings(std::string name, i
     groups.emplace_back(attention, std::make_unique<torch::optim::AdagradOptions>(kJointAttentionRate));
   }
   torch::optim::Adagrad optimizer(groups, kEmbeddingRate);
-  stage.run_epoch = [&] { return EncoderEpoch(optimizer, settings_.max_epoch_queries, /*dropout=*/true); };
+  for (const torch::Tensor& parameter : stage.parameters)
+    stage.optimizer_state.push_back(
+        static_cast<torch::optim::AdagradParamState&>(*optimizer.state().at(parameter.unsafeGetTensorImpl()))
+            .sum());
+  stage.run_epoch = [&] {
+    return EncoderEpoch(optimizer, settings_.max_epoch_queries, /*dropout=*/true, deadline);
+  };
   if (validate_) stage.validate = [&] { return validate_(*MakeScorer()); };
   auto result = neural::RunStage(stage, observe_);
   optimizer.zero_grad();
@@ -134,12 +165,13 @@ absl::StatusOr<neural::StageResult> Trainer::TrainEmbeddings(std::string name, i
   return result;
 }
 
-absl::StatusOr<neural::StageResult> Trainer::TrainAttention(std::string name, int epochs) {
+absl::StatusOr<neural::StageResult> Trainer::TrainAttention(int epochs, absl::Time deadline) {
   attends_ = true;
-  neural::Stage stage{std::move(name), encoder_.attention_parameters(), epochs, kRefiningPatience, true};
+  neural::Stage stage = StageOf("attention", encoder_.attention_parameters(), epochs, deadline);
   torch::optim::Adam optimizer(stage.parameters, kAdamRate);
   stage.run_epoch = [&] {
-    return EncoderEpoch(optimizer, kAttentionEpochBatches * settings_.batch_queries, /*dropout=*/false);
+    return EncoderEpoch(optimizer, kAttentionEpochBatches * settings_.batch_queries, /*dropout=*/false,
+                        deadline);
   };
   if (validate_) stage.validate = [&] { return validate_(*MakeScorer()); };
   ASSIGN_OR_RETURN(const neural::StageResult result, neural::RunStage(stage, observe_));
@@ -148,10 +180,10 @@ absl::StatusOr<neural::StageResult> Trainer::TrainAttention(std::string name, in
   return result;
 }
 
-absl::StatusOr<neural::StageResult> Trainer::TrainBranches(std::string name, int epochs) {
+absl::StatusOr<neural::StageResult> Trainer::TrainBranches(int epochs, absl::Time deadline) {
   for (const torch::Tensor& parameter : encoder_.attention_parameters()) parameter.requires_grad_(false);
   branches_.emplace(settings_.width, device_);
-  neural::Stage stage{std::move(name), branches_->parameters(), epochs, kRefiningPatience, true};
+  neural::Stage stage = StageOf("branches", branches_->parameters(), epochs, deadline);
   torch::optim::Adam optimizer(stage.parameters, kAdamRate);
   stage.run_epoch = [&] { return BranchEpoch(optimizer); };
   if (validate_) {

@@ -85,6 +85,38 @@ TEST(TrainingLoop, StopsWhenPatienceRunsOutAndKeepsTheBestEpoch) {
   EXPECT_THAT(losses, testing::ElementsAre(1, 2, 3, 4, 5));
 }
 
+TEST(TrainingLoop, GoesOnFromItsBestCheckpointAndSkipsAStageThatEnded) {
+  std::map<std::string, std::string> saved;
+  const auto run = [&](std::vector<double> scores, std::vector<double>& losses) {
+    CountingStage counting(std::move(scores));
+    counting.stage.checkpoint_interval = absl::ZeroDuration();
+    counting.stage.checkpoints = {[&](std::string_view name) { return saved[std::string(name)]; },
+                                  [&](std::string_view name, std::string_view bytes) {
+                                    return saved[std::string(name)] = bytes, absl::OkStatus();
+                                  }};
+    const auto result =
+        RunStage(counting.stage, [&](const EpochReport& report) { losses.push_back(report.loss); });
+    return result.ok() ? counting.parameter.item<float>() : -1;
+  };
+  std::vector<double> first, second, third;
+  EXPECT_EQ(run({0.1, 0.3, 0.2, NAN}, first), -1);
+  EXPECT_EQ(run({0.25, 0.4, 0.1, 0.1}, second), 4);
+  EXPECT_THAT(second, testing::ElementsAre(3, 4, 5, 6));
+  EXPECT_EQ(run({0.9}, third), 4);
+  EXPECT_THAT(third, testing::IsEmpty());
+}
+
+TEST(TrainingLoop, RunsOneEpochIfItsTimeIsUp) {
+  CountingStage counting({});
+  counting.stage.deadline = absl::InfinitePast();
+  EXPECT_EQ(Must(RunStage(counting.stage, {})).epoch, 1);
+}
+
+TEST(Runtime, TurnsRunningOutOfGpuMemoryIntoAdvice) {
+  EXPECT_THAT(Train(0, []() -> absl::Status { C10_THROW_ERROR(OutOfMemoryError, "CUDA out of memory"); }),
+              FailsWith(StatusCode::kResourceExhausted, "--device cpu"));
+}
+
 TEST(TrainingLoop, KeepsTheStartIfNoEpochBeatsIt) {
   CountingStage counting({0.5, 0.4, 0.5});
   counting.stage.may_keep_start = true;

@@ -104,7 +104,10 @@ TEST_F(Network, EncodesABatchAsIfItsTriplesWereNotInTheGraph) {
     for (Triple& triple : triples) triple = Triple(random_() % 12, random_() % 2, random_() % 12);
     const LinkData data = Numbered(12, triples);
     const TrainingFacts facts(data);
-    const Batch batch = Batches(data, facts, trial % 2 == 0 ? 0 : 4, torch::kCPU, random_).Next(5, false);
+    const Batch batch =
+        Batches(data, facts, {.sampled_entities = trial % 2 * 4, .group_queries = 1 + trial % 3}, torch::kCPU,
+                random_)
+            .Next(5, false);
     LinkData without = data;
     without.train.clear();
     for (int i = 0; i < triples.size(); ++i) {
@@ -161,26 +164,30 @@ TEST_F(Network, SendsAOneSideThroughTheConnectionAndAnNSideThroughTheCapsule) {
   }
 }
 
-TEST_F(Network, ReranksOnlyTheBestCandidatesThatAreNotTrainingAnswers) {
-  const LinkData data = Numbered(100, {{0, 0, 99}, {1, 1, 2}});
-  // For entity 0 and the first relation, an entity's ComplEx score is its number plus 1.
-  const Embeddings embeddings{torch::stack({torch::arange(1.0F, 101.0F), torch::zeros({100})}, 1),
-                              torch::eye(4, 2)};
-  const Branches branches(2, torch::kCPU);
-  Randomise(branches.parameters());
-  const NetworkScorer scorer(embeddings, branches, std::make_shared<TrainingFacts>(data));
-  ASSERT_OK(scorer.ScoreEntities(std::vector<Query>{{0, 0, false}}, [](size_t, std::span<float> scores) {
-    std::vector<int> raised;
-    for (int entity = 1; entity < 100; ++entity) {
-      EXPECT_GE(scores[entity], entity + 1);
-      if (scores[entity] > entity + 1) raised.push_back(entity);
+TEST_F(Network, ScoresEveryEntityInOnePassAsThePlainForwardPassDoes) {
+  for (const int entities : {1, 15, 16, 100}) {
+    const Branches branches(6, torch::kCPU);
+    Randomise(branches.parameters());
+    const Tensor all = torch::randn({entities, 6}), given = torch::randn({1, 6}),
+                 relation = torch::randn({1, 6});
+    for (const bool many : {false, true}) {
+      const Tensor plain = branches.Score(given, relation, all.unsqueeze(0), torch::full({1}, many))[0];
+      const Tensor fused = branches.ScoreAll(given[0], relation[0], branches.Project(all), many);
+      EXPECT_TRUE(fused.slice(0, 0, entities).allclose(plain, 1e-4, 1e-3)) << entities << " " << many;
     }
-    EXPECT_EQ(scores[0], kRuledOut);
-    // All of the shortlist but the one that the branches like least.
-    EXPECT_EQ(raised.size(), 63);
-    EXPECT_THAT(raised, testing::Each(testing::AllOf(testing::Ge(35), testing::Le(98))));
-    return absl::OkStatus();
-  }));
+  }
+}
+
+TEST_F(Network, GroupsQueriesWithOneEntityAndRelationAndStillAsksEachOnceAPass) {
+  std::vector<Triple> triples;
+  for (int tail = 1; tail <= 10; ++tail) triples.push_back({0, 0, tail});
+  const LinkData data = Numbered(11, triples);
+  const TrainingFacts facts(data);
+  const Batch batch = Batches(data, facts, {.group_queries = 4}, torch::kCPU, random_).Next(20, false);
+  // Ten for heads, which share nothing, and the ten for tails in three.
+  EXPECT_EQ(batch.leaders.size(0), 13);
+  EXPECT_TRUE(batch.given.equal(batch.given.index({batch.leaders}).index({batch.groups})));
+  EXPECT_EQ(batch.answers.sum().item<int>(), 55);
 }
 
 }  // namespace

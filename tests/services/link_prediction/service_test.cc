@@ -1,9 +1,12 @@
-#include "services/graph/graph_service.h"
+#include "services/graph/services.h"
 #include "services/link_prediction/link_jobs.h"
 #include "services/link_prediction/link_model.h"
 #include "services/link_prediction/link_prediction_service.h"
+#include "services/reasoning_evaluator/rule_service.h"
 #include "tests/services/link_prediction/examples.h"
 #include "tests/support/test_server.h"
+#include "tundish/graph/v1/graph_service.pb.h"
+#include "tundish/graph/v1/review.pb.h"
 
 namespace tundish::link_prediction {
 namespace {
@@ -25,7 +28,8 @@ server::Handlers HandlersOf(Service& service) {
   return handlers;
 }
 
-// Both services over gRPC, with a graph "g". Jobs run in the test's own thread, when it says so.
+// The service, graph and the evaluator over gRPC, with a graph "g". Jobs run in the test's own thread, when
+// it says so.
 class LinkService : public testing::Test {
  protected:
   void Import(const NamedTriples& facts) {
@@ -73,7 +77,8 @@ class LinkService : public testing::Test {
   Result Finish(const absl::StatusOr<std::string>& job) {
     Must(job.status());
     jobs::JobRun run = Must(jobs::JobRun::Open(jobs_, *Must(jobs_.Claim(absl::Now(), absl::Hours(1)))));
-    Must(LinkJobRunners(graphs_, models_).at(run.job().kind())(run));
+    const client::Client evaluator = evaluator_server_.Connect("reader");
+    Must(LinkJobRunners(graphs_, evaluator, models_).at(run.job().kind())(run));
     Result result;
     EXPECT_TRUE(Must(jobs_.Get(*job)).result().UnpackTo(&result));
     return result;
@@ -81,9 +86,20 @@ class LinkService : public testing::Test {
 
   TemporaryFolder folder_ = Must(TemporaryFolder::Make());
   std::unique_ptr<store::Database> graph_database_ = Must(store::Database::Open(folder_.path(), "graph"));
-  graph::GraphService graph_service_{Must(graph::GraphStore::Open(*graph_database_))};
-  std::optional<test::TestServer> graph_server_{HandlersOf(graph_service_)};
+  std::unique_ptr<graph::Services> graph_services_ = Must(graph::Services::Open(*graph_database_));
+  std::optional<test::TestServer> graph_server_{HandlersOf(*graph_services_)};
   int revision_ = 0;
+
+  std::unique_ptr<store::Database> rule_database_ =
+      Must(store::Database::Open(folder_.path(), "reasoning_evaluator"));
+  reasoning_evaluator::Workshop workshop_{
+      snapshot::Follower(graph_server_->Connect()),
+      graph_server_->Connect(),
+      Must(jobs::JobStore::Open(*rule_database_, "reasoning_evaluator")),
+      {Must(model_registry::Registry::Open(*rule_database_, "reasoning_evaluator")), rules::RuleModel::Load},
+      Must(reasoning_evaluator::Rulings::Open(*rule_database_))};
+  reasoning_evaluator::RuleService evaluator_{workshop_};
+  test::TestServer evaluator_server_{HandlersOf(evaluator_)};
 
   std::unique_ptr<store::Database> database_ = Must(store::Database::Open(folder_.path(), "link_prediction"));
   jobs::JobStore jobs_ = Must(jobs::JobStore::Open(*database_, "link_prediction"));
@@ -152,6 +168,9 @@ TEST_F(LinkService, SaysWhatIsWrongWithAQuestion) {
               FailsWith(StatusCode::kFailedPrecondition, "links train"));
   EXPECT_THAT(Evaluate({{"a", "upsets", "b"}}), FailsWith(StatusCode::kFailedPrecondition, "links train"));
   EXPECT_THAT(Train("method: 'magic'"), FailsWith(StatusCode::kInvalidArgument, "\"kgtbrn\""));
+  EXPECT_THAT(Train("device: 'tpu'"), FailsWith(StatusCode::kInvalidArgument, "\"cuda\""));
+  EXPECT_THAT(Train("time_budget_seconds: -1"),
+              FailsWith(StatusCode::kInvalidArgument, "time_budget_seconds"));
   EXPECT_THAT(Train("", {{"a", "b", "c"}}), FailsWith(StatusCode::kInvalidArgument, "\"upsets\""));
 }
 
@@ -168,6 +187,9 @@ TEST_F(LinkService, InfersTheMissingCauseAndNeverOneThatCannotBeACause) {
   EXPECT_EQ(first.chains(0).steps(0).relation(), "causes");
   EXPECT_GT(first.score(), answer.causes(3).score());
   EXPECT_EQ(first.remedies(0).action().name(), "replace roller");
+  EXPECT_GT(first.score(), 0.5);
+  EXPECT_THAT(first.chains(0).steps(0).reasons(0).text(), HasSubstr("Here \"worn roller\" causes"));
+  EXPECT_EQ(answer.inferred_chains(0).probability(), first.score());
   // The 18 faults and 18 defects, without this one and its two recorded causes.
   const std::vector<std::string> inferred = CausesWith(v1::BASIS_INFERRED, answer);
   EXPECT_EQ(inferred.size(), 33);
@@ -222,6 +244,115 @@ TEST_F(LinkService, TrainsOnTheRevisionOfTheCallAndGoesOnWhenTheGraphHasChanged)
               ElementsAre(HasSubstr(" ladle")));
 }
 
+TEST_F(LinkService, RanksAChainWhoseInferredStepLiesBehindARecordedOne) {
+  Import(PatternedPlant());
+  Finish(Train());
+  Edit(R"(add { head: "roller marks" relation: "causes" tail: "downgrading" })");
+  const auto answer = Must(Causes("defect: 'downgrading' max_inferred: 20"));
+  const auto behind = std::ranges::find_if(answer.inferred_chains(), [](const v1::Chain& chain) {
+    return chain.steps(0).basis() == v1::BASIS_RECORDED;
+  });
+  ASSERT_NE(behind, answer.inferred_chains().end());
+  EXPECT_EQ(behind->steps(0).cause().name(), "roller marks");
+  EXPECT_EQ(behind->steps(1).cause().name(), "worn roller");
+  EXPECT_EQ(behind->probability(), behind->steps(1).probability());
+  EXPECT_TRUE(std::ranges::is_sorted(answer.inferred_chains(), std::greater(), &v1::Chain::probability));
+}
+
+TEST_F(LinkService, AnswersFreeWordsFromLikeLabelsAndANewEntityFromItsNeighbours) {
+  Import(PatternedPlant());
+  Finish(Train());
+  const auto answer = Must(Causes("defect: 'deep marks from a nozzle'"));
+  EXPECT_TRUE(answer.unknown_defect());
+  EXPECT_THAT(answer.causes(0).entity().name(), HasSubstr(" nozzle"));
+  EXPECT_THAT(answer.notes(0), HasSubstr("like names"));
+  EXPECT_THAT(Causes("defect: 'qqq zzz'"), FailsWith(StatusCode::kNotFound, "nothing called"));
+  const auto row = Must(Predict("queries { relation: 'causes' tail: 'stirrer pitting' }")).predictions(0);
+  EXPECT_THAT(row.candidates(0).name(), HasSubstr(" stirrer"));
+  EXPECT_THAT(row.note(), HasSubstr("\"stirrer pitting\""));
+
+  Edit(
+      R"(add { head: "worn torch" relation: "causes" tail: "X17" } add { head: "loose torch" relation: "causes" tail: "X17" })");
+  EXPECT_THAT(NamesOf(Must(Predict("top: 1 queries { relation: 'causes' tail: 'X17' }")).predictions(0)),
+              ElementsAre("dirty torch"));
+}
+
+TEST_F(LinkService, SuggestsTheMissingFactUntilItIsRejected) {
+  Import(PatternedPlant());
+  Finish(Train());
+  const auto suggest = [&] {
+    const auto started = test::Ask<v1::SuggestLinksRequest, v1::SuggestLinksResponse>(
+        server_.Connect("editor"), "graph: 'g' relation: 'Causes' top: 3");
+    return Finish<v1::Suggestions>(Must(started).job().name());
+  };
+  const v1::Suggestions found = suggest();
+  ASSERT_EQ(found.suggestions_size(), 3);
+  const v1::Suggestion& first = found.suggestions(0);
+  EXPECT_EQ(first.fact().head().name() + " > " + first.fact().tail().name(), "worn roller > roller marks");
+  EXPECT_FALSE(first.reasons().empty());
+
+  const client::Client graph = graph_server_->Connect();
+  Must(test::Ask<graph::v1::ProposeFactsRequest, graph::v1::ProposeFactsResponse>(
+      graph,
+      "graph: 'g' facts { origin: ORIGIN_LINK_PREDICTION triple { head: 'worn roller' relation: 'causes' "
+      "tail: 'roller marks' } }"));
+  revision_ = Must(test::Ask<graph::v1::DecideReviewItemsRequest, graph::v1::DecideReviewItemsResponse>(
+                       graph, "graph: 'g' decisions { id: 1 state: REVIEW_STATE_REJECTED }"))
+                  .revision();
+  const v1::Suggestion next = suggest().suggestions(0);
+  EXPECT_NE(next.fact().head().name() + " > " + next.fact().tail().name(), "worn roller > roller marks");
+  EXPECT_THAT(CausesWith(v1::BASIS_INFERRED, Must(Causes("defect: 'roller marks'"))),
+              Not(Contains("worn roller")));
+}
+
+TEST_F(LinkService, FindsWrongFactsFromBeforeAndAfterTraining) {
+  NamedTriples facts = PatternedPlant();
+  facts.push_back({"ladle cracks", "causes", "dirty torch"});
+  Import(facts);
+  Finish(Train());
+  Edit(R"(add { head: "replace nozzle" relation: "causes" tail: "loose stopper" })");
+  const auto score = [&](const std::string& fields) {
+    return Must(Ask<v1::ScoreTriplesRequest, v1::ScoreTriplesResponse>(fields));
+  };
+  std::vector<std::string> causal;
+  const auto doubtful = score("top: 1000");
+  for (const v1::ScoredTriple& scored : doubtful.triples()) {
+    EXPECT_TRUE(scored.held_out());
+    if (scored.fact().relation() == "causes" && causal.size() < 2)
+      causal.push_back(scored.fact().head().name());
+  }
+  EXPECT_THAT(causal, testing::UnorderedElementsAre("ladle cracks", "replace nozzle"));
+
+  const auto given = score(R"(triples { head: "worn roller" relation: "causes" tail: "roller marks" }
+                              triples { head: "worn roller" relation: "causes" tail: "torch marks" }
+                              triples { head: "worn roller" relation: "causes" })");
+  EXPECT_GT(given.triples(0).plausibility(), 5 * given.triples(1).plausibility());
+  EXPECT_THAT(given.triples(2).error(), HasSubstr("a tail"));
+}
+
+TEST_F(LinkService, CopiesTheLiveRulesIntoItsVersion) {
+  Import(PatternedPlant());
+  EXPECT_THAT(Finish(Train("time_budget_seconds: 1")).card().settings().at("rules"),
+              HasSubstr("no live rules"));
+  reasoning_evaluator::v1::MineRulesResponse started;
+  Must(evaluator_server_.Connect().Upload(
+      Proto<reasoning_evaluator::v1::MineRulesRequest>(
+          "graph: 'g' rules_text: 'causes(X, Y) <- causes(X, A), causes(B, A), causes(B, Y)'"),
+      Table(), started));
+  jobs::JobRun run =
+      Must(jobs::JobRun::Open(workshop_.jobs, *Must(workshop_.jobs.Claim(absl::Now(), absl::Hours(1)))));
+  Must(reasoning_evaluator::RuleJobRunners(workshop_).at(run.job().kind())(run));
+
+  const common::v1::ModelVersion version = Finish(Train());
+  EXPECT_EQ(version.card().settings().at("rules"), "version 1 of the graph's rules");
+  const rules::RuleSet copied = Must(models_.Load("g", version.version())).As<LinkModel>().members.rules;
+  EXPECT_THAT(copied.entity_rules, IsEmpty());
+  size_t chains = 0;
+  for (const rules::StepRules& step : copied.steps) chains += step.chains.size();
+  // One for heads and one for tails.
+  EXPECT_EQ(chains, 2);
+}
+
 TEST_F(LinkService, EvaluatesOnUnseenEntitiesTooAndRefusesTriplesThatWereTrainedOn) {
   const NamedTriples facts = PatternedPlant();
   Import(facts);
@@ -240,8 +371,7 @@ TEST_F(LinkService, EvaluatesOnUnseenEntitiesTooAndRefusesTriplesThatWereTrained
   EXPECT_EQ(evaluation.rows(0).subset(), "overall");
   EXPECT_EQ(rows["overall"].queries(), 4);
   EXPECT_EQ(rows["seen entities"].mrr(), 1);
-  // Nothing is known of them, so the 49 entities besides the given one all tie.
-  EXPECT_DOUBLE_EQ(rows["unseen entities"].mrr(), 1.0 / 25);
+  EXPECT_EQ(rows["unseen entities"].queries(), 2);
   EXPECT_EQ(evaluation.skipped_rows(0).source_row(), 3);
 }
 

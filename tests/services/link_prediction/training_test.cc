@@ -42,14 +42,15 @@ TEST(Kgtbrn, LearnsItsTrainingFactsAndReloadsToTheSameScoresUnderEveryPlan) {
   plans[2].settings.joint_attention = false;
   plans[2].settings.sampled_entities = 20;
   plans[2].settings.max_edges = 2;
+  plans[2].settings.group_queries = 3;
   for (kgtbrn::Plan& plan : plans) {
-    const kgtbrn::Trained whole = Must(kgtbrn::Fit(data, plan, 1, {}));
+    const kgtbrn::Trained whole = Must(kgtbrn::Fit(data, plan, {.seed = 1}));
     EXPECT_GT(MeanReciprocalRank(Must(RankEntities(*whole.scorer, data.train, AnswerIndex({data.train})))),
               0.8);
     const std::vector<float> scores = AllScores(*whole.scorer, data);
     EXPECT_TRUE(AllScores(*Must(kgtbrn::Load(Must(whole.scorer->Save()), data)), data) == scores);
     plan.epochs.branches = 0;
-    EXPECT_FALSE(AllScores(*Must(kgtbrn::Fit(data, plan, 1, {})).scorer, data) == scores);
+    EXPECT_FALSE(AllScores(*Must(kgtbrn::Fit(data, plan, {.seed = 1})).scorer, data) == scores);
   }
 }
 
@@ -73,17 +74,33 @@ TEST(Training, CopesWithRandomTinyGraphsAndSaysHowLittleItKnows) {
       facts.push_back({name(), random() % 2 == 0 ? "r" : "t", name()});
     const LinkData data = DataOf(facts);
     double progress = 0;
-    const auto observe = [&](const neural::EpochReport&, double fraction) {
+    const auto watch = [&](double fraction, std::string_view) {
       EXPECT_GE(fraction, std::exchange(progress, fraction));
       EXPECT_LE(fraction, 1);
     };
     const TrainedModel trained =
-        Must(TrainLinkModel(data, {.seed = static_cast<uint32_t>(trial), .observe = observe}));
+        Must(TrainLinkModel(data, {.seed = static_cast<uint32_t>(trial), .progress = watch}));
     const auto model = Must(LoadLinkModel(Must(SaveLinkModel(*trained.model))));
     EXPECT_EQ(model->data.train, data.train);
     EXPECT_THAT(model->caution, HasSubstr("only 1 fact"));
-    EXPECT_THAT(AllScores(*model->scorer, data), testing::Each(testing::Not(testing::IsNan())));
+    EXPECT_THAT(AllScores(*model->members.network, data), testing::Each(testing::Not(testing::IsNan())));
+    EXPECT_OK(RankEntities(*Must(model->Apply(blend::Context::Of(model->data))), model->data.train,
+                           AnswerIndex({})));
+    EXPECT_THAT(model->plausibilities, testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
   }
+}
+
+TEST(Training, StillGivesAWholeModelWhenItHasNoTime) {
+  int epochs = 0;
+  const TrainedModel trained = Must(
+      TrainLinkModel(DataOf(PatternedPlant()),
+                     {.deadline = absl::Now(), .observe = [&](const neural::EpochReport&) { ++epochs; }}));
+  // The first of the tuning, and the first of the final training.
+  EXPECT_EQ(epochs, 2);
+  const auto model = Must(LoadLinkModel(Must(SaveLinkModel(*trained.model))));
+  EXPECT_FALSE(model->facts_were_held_out);
+  EXPECT_OK(
+      RankEntities(*Must(model->Apply(blend::Context::Of(model->data))), model->data.train, AnswerIndex({})));
 }
 
 TEST(Training, RefusesAGraphOfOneFactAndValidationThatLeavesNone) {
@@ -120,7 +137,9 @@ TEST(StoredLinkModel, IsRefusedIfDamagedOrNewer) {
                 s.mutable_data()->append(data.SerializeAsString());
               }),
               FailsWith(StatusCode::kDataLoss, "relations"));
-  EXPECT_THAT(load_changed([](StoredModel& s) { s.mutable_scorer()->pop_back(); }),
+  EXPECT_THAT(load_changed([](StoredModel& s) { s.mutable_network()->pop_back(); }),
+              FailsWith(StatusCode::kDataLoss, "damaged"));
+  EXPECT_THAT(load_changed([](StoredModel& s) { s.clear_judge(); }),
               FailsWith(StatusCode::kDataLoss, "damaged"));
 }
 

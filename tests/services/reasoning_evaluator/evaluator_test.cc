@@ -1,8 +1,9 @@
 // The evaluator over gRPC, with a real graph service and a miner that records what it is sent.
 #include <random>
 
+#include "common/rules/rule_model.h"
 #include "services/graph/graph_service.h"
-#include "services/reasoning_evaluator/rule_model.h"
+#include "services/reasoning_evaluator/checkpoints.h"
 #include "services/reasoning_evaluator/rule_service.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test_server.h"
@@ -69,8 +70,8 @@ class Evaluator : public test::StoreTest {
         snapshot::Follower(peers_->Connect()),
         peers_->Connect(),
         jobs,
-        {Must(model_registry::Registry::Open(*database_, "reasoning_evaluator")), RuleModel::Load},
-        Must(Checkpoints::Open(jobs)),
+        {Must(model_registry::Registry::Open(*database_, "reasoning_evaluator")), rules::RuleModel::Load},
+
         Must(Rulings::Open(*database_))});
     service_.emplace(*workshop_).Mount(own);
     server_.emplace(own);
@@ -190,14 +191,14 @@ TEST_P(Evaluator, GoesOnFromItsLastRoundAndRefusesAMinersNonsense) {
   EXPECT_THAT(Work(run), FailsWith(StatusCode::kFailedPrecondition, "the miner refuses: no"));
   const links::LinkData data =
       Must(links::ReadTrainingInput(*Must(workshop_->graphs.Get("g")), Table())).data;
-  EXPECT_EQ(Must(workshop_->checkpoints.Load(run.job().name(), data)).rounds.size(), 1);
+  EXPECT_EQ(Must(LoadRound(run.checkpoints(), data)).rounds.size(), 1);
   miner_.failure = absl::OkStatus();
   miner_.answer = Proto<ExchangeRulesResponse>("rules { head: 0 body: 99 }");
   EXPECT_THAT(Work(run), FailsWith(StatusCode::kInternal, "does not fit the graph"));
   miner_.answer.Clear();
   Must(Work(run));
-  Must(workshop_->checkpoints.Sweep());
-  EXPECT_TRUE(Must(workshop_->checkpoints.Load(run.job().name(), data)).rounds.empty());
+
+  EXPECT_TRUE(Must(LoadRound(run.checkpoints(), data)).rounds.empty());
 }
 
 ON_BOTH_STORES(Evaluator);

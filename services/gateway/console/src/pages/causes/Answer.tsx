@@ -6,7 +6,7 @@ import { Picture } from "../../components/Picture";
 import { count, counted, nameOf } from "../../format";
 import { amend, go, linkTo, useRoute } from "../../shell/route";
 import { useNarrowScreen } from "../../shell/screen";
-import { CauseItem, Remedies } from "./CauseItem";
+import { CauseItem, ChainView, Remedies } from "./CauseItem";
 import { chainsDrawing, overviewDrawing } from "./drawings";
 
 const overview = "all";
@@ -52,8 +52,9 @@ export function Answer({ graph, answer }: Props): JSX.Element {
             {answer.graphRevision}
             {answer.modelVersion > 0 && `, model version ${answer.modelVersion}`}.
           </span>
-          <a href={exploreLink}>All its facts</a>
+          {!answer.unknownDefect && <a href={exploreLink}>All its facts</a>}
         </div>
+        {answer.unknownDefect && <Notice tone="attention">{answer.notes[0]}</Notice>}
         {answer.descriptions.length + answer.remedies.length > 0 && (
           <div class="halves">
             {answer.descriptions.length > 0 && <Details items={byRelation(answer.descriptions)} />}
@@ -84,13 +85,20 @@ export function Answer({ graph, answer }: Props): JSX.Element {
                 <div>
                   <h3>Inferred by the model</h3>
                   <p class="muted">
-                    No one has confirmed these links. A higher score is likelier, but it is not a probability.
+                    No one has confirmed these links. Each has the probability of being the missing cause, if
+                    one is missing.
                   </p>
                 </div>
                 {list("Inferred causes", inferred)}
+                <section class="panel stack" aria-label="Inferred chains">
+                  <h3>Likeliest whole chains with an inferred step (⇠)</h3>
+                  {answer.inferredChains.map((chain) => (
+                    <ChainView graph={graph} defect={nameOf(answer.defect)} chain={chain} whole />
+                  ))}
+                </section>
               </>
             )}
-            {answer.notes.map((note) => (
+            {answer.notes.slice(answer.unknownDefect ? 1 : 0).map((note) => (
               <Notice>{note}</Notice>
             ))}
           </div>

@@ -3,8 +3,9 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Cause, Chain, Remedy } from "../../api/messages";
 import { DataTable } from "../../components/DataTable";
 import { Sources } from "../../components/Sources";
-import { counted, decimal, nameOf } from "../../format";
+import { chance, counted, nameOf } from "../../format";
 import { amend, linkTo } from "../../shell/route";
+import { Reasons } from "../train/Reasons";
 
 const maxChains = 20;
 
@@ -42,13 +43,19 @@ export function CauseItem({ graph, defect, cause, open, picture, onToggle }: Pro
           {!open && behind.length > 0 && <span class="muted small">← {behind.join(" ← ")}</span>}
         </span>
         <span class="muted small">
-          {inferred ? `score ${decimal(cause.score, 2)}` : counted(cause.sourceCount, "source") + weight}
+          {inferred ? chance(cause.score) : counted(cause.sourceCount, "source") + weight}
         </span>
         <span class={`badge ${inferred ? "inferred" : ""}`}>{inferred ? "inferred" : "recorded"}</span>
       </button>
       {open && (
         <div class="cause-body stack">
           {picture}
+          {inferred && (
+            <section>
+              <h3>Why the model suggests it</h3>
+              <Reasons reasons={cause.chains[0]?.steps[0]?.reasons ?? []} />
+            </section>
+          )}
           <section>
             <h3>Chains, back to the root</h3>
             {cause.chains.map((chain) => (
@@ -72,19 +79,29 @@ export function CauseItem({ graph, defect, cause, open, picture, onToggle }: Pro
   );
 }
 
-function ChainView({ graph, defect, chain }: { graph: string; defect: string; chain: Chain }): JSX.Element {
+interface ChainProps {
+  graph: string;
+  defect: string;
+  chain: Chain;
+  /** It stands alone, so it starts with the defect and gives its probability. */
+  whole?: boolean;
+}
+
+export function ChainView({ graph, defect, chain, whole }: ChainProps): JSX.Element {
   const [evidence, setEvidence] = useState(false);
   const names = [defect, ...chain.steps.map((step) => nameOf(step.cause))];
   return (
     <div class="chain">
       <p>
-        {chain.steps.map(({ cause }, index) => (
+        {whole && defect}
+        {chain.steps.map(({ cause, basis }, index) => (
           <>
-            {index > 0 && <span class="muted"> ← </span>}
+            {(whole || index > 0) && <span class="muted">{basis === "BASIS_INFERRED" ? " ⇠ " : " ← "}</span>}
             <a href={linkTo("causes", { graph, defect: cause?.name })}>{nameOf(cause)}</a>
           </>
         ))}{" "}
-        <span class="badge">{endings[chain.end]}</span>
+        <span class="badge">{endings[chain.end]}</span>{" "}
+        {whole && <span class="badge inferred">{chance(chain.probability)}</span>}
       </p>
       <button
         type="button"
@@ -105,7 +122,14 @@ function ChainView({ graph, defect, chain }: { graph: string; defect: string; ch
             {
               header: "Source",
               cell: (step) =>
-                step.basis === "BASIS_INFERRED" ? "inferred by the model" : <Sources of={step} />,
+                step.basis === "BASIS_INFERRED" ? (
+                  <>
+                    Inferred by the model
+                    <Reasons reasons={step.reasons} />
+                  </>
+                ) : (
+                  <Sources of={step} />
+                ),
             },
           ]}
         />

@@ -2,7 +2,9 @@ import type { JSX } from "preact";
 import type { Predictions } from "../../api/messages";
 import { links } from "../../api/services";
 import { DataTable } from "../../components/DataTable";
-import { decimal, nameOf } from "../../format";
+import { Notice } from "../../components/Notice";
+import { chance, nameOf } from "../../format";
+import { Reasons } from "./Reasons";
 import { questionText, TripleQuestion } from "./TripleQuestion";
 
 export function Predict({ graph }: { graph: string }): JSX.Element {
@@ -25,13 +27,14 @@ function Candidates({ answer }: { answer: Predictions }): JSX.Element {
   const rows = answer.predictions.flatMap(({ row, query, candidates, error }) => {
     const asked = questionText(query);
     if (candidates.length === 0)
-      return [{ row, asked, rank: 0, text: `✕ ${error || "No candidate"}`, score: "" }];
+      return [{ row, asked, rank: 0, text: `✕ ${error || "No candidate"}`, score: "", reasons: [] }];
     return candidates.map((candidate, index) => ({
       row,
       asked,
       rank: index + 1,
       text: nameOf(candidate),
-      score: decimal(candidate.score, 2),
+      score: chance(candidate.score),
+      reasons: candidate.reasons,
     }));
   });
   return (
@@ -42,9 +45,15 @@ function Candidates({ answer }: { answer: Predictions }): JSX.Element {
         </h2>
         <span class="muted">
           Model version {answer.modelVersion}. Answers that revision {answer.graphRevision} records are left
-          out. A score is not a probability.
+          out. A probability is that of being the missing answer, if one is missing.
         </span>
       </div>
+      {answer.predictions
+        .filter(({ note }) => note)
+        .slice(0, 10)
+        .map(({ note }) => (
+          <Notice tone="attention">{note}</Notice>
+        ))}
       <DataTable
         label="Candidates"
         rows={rows}
@@ -56,7 +65,8 @@ function Candidates({ answer }: { answer: Predictions }): JSX.Element {
             header: "Candidate",
             cell: ({ text, rank }) => <span class={rank ? "" : "error-text"}>{text}</span>,
           },
-          { header: "Score", kind: "number", cell: ({ score }) => score },
+          { header: "Probability", kind: "number", cell: ({ score }) => score },
+          { header: "Why", cell: ({ reasons }) => <Reasons reasons={reasons} /> },
         ]}
       />
     </section>

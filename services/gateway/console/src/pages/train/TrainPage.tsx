@@ -5,8 +5,11 @@ import { Empty } from "../../components/Notice";
 import { Tabs } from "../../components/Tabs";
 import { GraphPage } from "../../shell/GraphPage";
 import { linkTo } from "../../shell/route";
+import { Doubtful } from "./Doubtful";
 import { Evaluate } from "./Evaluate";
+import { LinkCard } from "./LinkCard";
 import { Predict } from "./Predict";
+import { Suggestions } from "./Suggestions";
 import { Training } from "./Training";
 
 export function TrainPage(): JSX.Element {
@@ -30,6 +33,8 @@ export function TrainPage(): JSX.Element {
               ),
             },
             { view: "predict", title: "Predict links", content: <Predict graph={graph} /> },
+            { view: "suggest", title: "Missing facts", content: <Suggestions graph={graph} /> },
+            { view: "doubt", title: "Doubtful facts", content: <Doubtful graph={graph} /> },
           ]}
         />
       )}
@@ -42,6 +47,7 @@ function Versions({ graph }: { graph: string }): JSX.Element {
     <ModelVersions
       process="link_prediction"
       model={graph}
+      Card={LinkCard}
       empty={
         <Empty title="This graph has no model yet">
           <a href={linkTo("train", { graph })}>Train one</a> to get its first version.
