@@ -19,7 +19,7 @@ using snapshot::EntityId;
 using Words = absl::InlinedVector<uint32_t, 4>;
 
 // Log odds, like a Variant's.
-constexpr float kSameLetters = 5, kOtherOrder = 0.3F, kPerSharedWord = 1.8F, kAllNeighbours = 4, kLinked = -6,
+constexpr float kSameLetters = 5, kOtherOrder = 0.3F, kPerSharedWord = 1.8F, kAllNeighbours = 4,
                 kSecondChange = 1, kFarBehind = 3;
 constexpr size_t kLongestName = 12, kTriedInPairs = 3, kComparedNeighbours = 1'000, kLargestBlock = 8;
 
@@ -56,6 +56,7 @@ std::pair<int, int> SharedFacts(const snapshot::Snapshot& graph, EntityId a, Ent
   return {shared, compared};
 }
 
+// A fact between them says that they are two.
 bool AreLinked(const snapshot::Snapshot& graph, EntityId a, EntityId b) {
   if (graph.FactCount(a) > graph.FactCount(b)) std::swap(a, b);
   return std::ranges::count(graph.Outgoing(a), b, &Edge::other) +
@@ -199,11 +200,11 @@ class Finder {
       const EntityId other = names_[place].entity;
       if (other == name.entity || evidence + kAllNeighbours + kFarBehind <= best.evidence ||
           !TypesAgree(graph_, name.entity, other) ||
-          NumbersIn(graph_.Name(name.entity)) != NumbersIn(graph_.Name(other)))
+          NumbersIn(graph_.Name(name.entity)) != NumbersIn(graph_.Name(other)) ||
+          AreLinked(graph_, name.entity, other))
         continue;
       const auto [shared, compared] = SharedFacts(graph_, name.entity, other);
-      const float total = evidence + kAllNeighbours * shared / (compared + 2) +
-                          (AreLinked(graph_, name.entity, other) ? kLinked : 0);
+      const float total = evidence + kAllNeighbours * shared / (compared + 2);
       if (other != best.to) best.rivals += std::exp(std::min(total, best.evidence));
       if (total > best.evidence) best = {name.entity, other, total, how, best.rivals};
     }

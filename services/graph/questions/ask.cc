@@ -40,8 +40,9 @@ class Turn {
     if (may_continue && Continues()) {
       const Piece& subject = *std::ranges::find_if(pieces_, IsSubject);
       return Take(absl::StrReplaceAll(before_.frame(),
-                                      {{kHole, subject.entities.size() == 1 ? Quote(subject.entities[0])
-                                                                            : std::string(subject.text)}}),
+                                      {{kHole, subject.cue == Cue::kName && subject.entities.size() == 1
+                                                   ? Quote(subject.entities[0])
+                                                   : std::string(subject.text)}}),
                   false);
     }
     for (const Piece& piece : pieces_) {
@@ -140,20 +141,19 @@ class Turn {
         std::ranges::any_of(words, std::cref(qualifies)))
       return Decline(absl::StrCat("I cannot answer a question with ", shown,
                                   ": the graph holds what is recorded, not what is absent."));
-    // With a subject already there, the words are more likely a condition that cannot be met than another
-    // name.
-    const bool has_subject =
-        Has(Cue::kName) && std::ranges::none_of(pieces_, [](const Piece& piece) {
-          return piece.cue == Cue::kConnect || piece.cue == Cue::kSame || piece.cue == Cue::kHowMany;
-        });
-    if (matches.empty() || (has_subject && Has(Cue::kMost)))
+    // Beside a subject, the words are more likely a verb or a condition than another name.
+    const bool may_be_name = !Has(Cue::kName) || !unknown.entities.empty() || Has(Cue::kConnect) ||
+                             Has(Cue::kSame) || Has(Cue::kHowMany);
+    if (!may_be_name || (matches.empty() && unknown.entities.empty()))
       return Decline(absl::StrCat("I do not understand ", shown, ", and the graph has nothing of that name.",
                                   kWhatCanBeAsked));
     std::ranges::stable_sort(matches, {}, [&](const snapshot::Match& match) {
       return std::pair(-match.score, graph_.Name(match.entity));
     });
-    std::vector<EntityId> choices(matches.size());
-    std::ranges::transform(matches, choices.begin(), &snapshot::Match::entity);
+    std::vector<EntityId> choices = unknown.entities;
+    for (const snapshot::Match& match : matches) {
+      if (std::ranges::count(choices, match.entity) == 0) choices.push_back(match.entity);
+    }
     Offer(unknown, choices, absl::StrCat("Nothing is called exactly ", shown, "."));
   }
 
@@ -178,6 +178,7 @@ class Turn {
       if (!query.subjects.empty()) return true;
       earlier.clear();
     }
+    if (query.intent == Intent::kFaults && !query.scope_type.empty()) return true;
     const int lacking = std::max(1, SubjectsNeeded(query)) - query.subjects.size();
     if (lacking <= 0) return true;
     if (earlier.size() > lacking && std::ranges::count_if(earlier, is_problem) == 1) {
@@ -215,7 +216,13 @@ class Turn {
       return;
     const Cue was = std::exchange(pieces_.back().cue, Cue::kName);
     const absl::StatusOr<Query> query = Interpret(pieces_);
-    if (!query.ok() || (query->intent == Intent::kDescribe && was != Cue::kFiller && Has(Cue::kAnd)))
+    // "Which fault is most common?" and "and the causes?" have no use for an entity called "common" or
+    // "causes".
+    const bool is_noun =
+        was >= Cue::kFaultNoun || was == Cue::kFix || was == Cue::kFiller || was == Cue::kSign;
+    if (!query.ok() || !is_noun ||
+        (query->intent == Intent::kDescribe && Has(Cue::kAnd) && was != Cue::kFiller) ||
+        (query->intent == Intent::kCount && was >= Cue::kFaultNoun))
       pieces_.back().cue = was;
   }
 

@@ -26,6 +26,9 @@ constexpr Wording kCauses = {"What causes $0?", "Recorded causes of $0", "No cau
 constexpr Wording kRoots = {"What are the root causes of $0?",
                             "Where the recorded chains of causes behind $0 start",
                             "No root cause of $0 is recorded."};
+constexpr Wording kUpstream = {"What is upstream of $0?", "Direct and indirect causes of $0, nearest first",
+                               "No cause of $0 is recorded."};
+constexpr Wording kPlaces = {"Where does $0 occur?", "$0 is recorded in", "No place is recorded for $0."};
 constexpr Wording kEffects = {"What does $0 cause?", "Recorded effects of $0",
                               "No effect of $0 is recorded."};
 constexpr Wording kIndicates = {"What does $0 indicate?", "$0 is a sign of",
@@ -61,7 +64,11 @@ class Answerer {
       case Intent::kCauses:
         return Causes();
       case Intent::kRootCauses:
-        return RootCauses();
+        return Upstream(true);
+      case Intent::kUpstream:
+        return Upstream(false);
+      case Intent::kPlaces:
+        return Say(kPlaces, Ranked(graph_, meanings_.Follow(subject_, v1::MEANING_PLACE, true)));
       case Intent::kEffects:
         return Say(kEffects, Ranked(graph_, meanings_.Causal(subject_, true)));
       case Intent::kRemedies:
@@ -81,7 +88,7 @@ class Answerer {
       case Intent::kWholes:
         return Wholes();
       case Intent::kParts:
-        return Say(kParts, Ranked(graph_, meanings_.Follow(subject_, v1::MEANING_PART_OF, false)));
+        return Parts();
       case Intent::kRelation:
         return Related();
       case Intent::kAttribute:
@@ -134,16 +141,16 @@ class Answerer {
     return Say(only_a_sign ? kIndicates : kCauses, std::move(items));
   }
 
-  Reply RootCauses() const {
+  Reply Upstream(bool only_roots) const {
     const std::vector<Reached> upstream = Reach(subject_, [&](EntityId entity) { return CausesOf(entity); });
     std::vector<Item> items;
     for (int place = 0; place < upstream.size(); ++place) {
-      if (!CausesOf(upstream[place].step.to()).empty()) continue;
+      if (only_roots && !CausesOf(upstream[place].step.to()).empty()) continue;
       Item& item = items.emplace_back(upstream[place].step.to(), WayTo(upstream, place));
       for (const Step& step : item.facts | std::views::reverse)
         absl::StrAppend(&item.detail, item.detail.empty() ? "→ " : " → ", graph_.DisplayName(step.from));
     }
-    return Say(kRoots, std::move(items));
+    return Say(only_roots ? kRoots : kUpstream, std::move(items));
   }
 
   Reply Remedies() const {
@@ -161,6 +168,14 @@ class Answerer {
                     });
     }
     return Say(kViaCauses, std::move(items));
+  }
+
+  // The parts of a fault are those that it occurs in.
+  Reply Parts() const {
+    const std::vector<Step> parts = meanings_.Follow(subject_, v1::MEANING_PART_OF, false),
+                            places = meanings_.Follow(subject_, v1::MEANING_PLACE, true);
+    return parts.empty() && !places.empty() ? Say(kPlaces, Ranked(graph_, places))
+                                            : Say(kParts, Ranked(graph_, parts));
   }
 
   Reply Wholes() const {
@@ -283,7 +298,16 @@ std::string Named(const Meanings& meanings, EntityId entity) {
 }
 
 Reply AnswerFromFacts(const Meanings& meanings, const Query& query) {
-  return Answerer(meanings, query).Answer();
+  Reply reply = Answerer(meanings, query).Answer();
+  if (query.wanted_type.empty() || reply.items.empty() || query.intent == Intent::kOfType ||
+      SubjectsNeeded(query) > 1)
+    return reply;
+  const auto is_wanted = [&](const Item& item) { return meanings.IsA(item.entity, query.wanted_type); };
+  const bool any = std::ranges::any_of(reply.items, is_wanted);
+  if (any) std::erase_if(reply.items, std::not_fn(is_wanted));
+  reply.text =
+      absl::StrCat(any ? "Only those of type “" : "None is of type “", query.wanted_type, "”. ", reply.text);
+  return reply;
 }
 
 }  // namespace tundish::graph

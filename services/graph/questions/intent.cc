@@ -4,9 +4,14 @@
 
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "services/graph/text/names.h"
 
 namespace tundish::graph {
 namespace {
+
+// Before a year.
+const WordSet kStartsOnly("since after from between");
+const WordSet kEndsOnly("before until to and");
 
 class Interpreter {
  public:
@@ -26,6 +31,13 @@ class Interpreter {
       return InvalidArgument("That reads as several questions. Please ask them one at a time.");
     query_.intent = intents.empty() ? Otherwise() : *intents.begin();
     const bool over_records = query_.intent >= Intent::kFaults || query_.intent == Intent::kPlaces;
+    if (Has(Cue::kWhen) && over_records)
+      return InvalidArgument("A count can be limited by year only, as in “in 2025” or “since 2024”.");
+    if (query_.intent == Intent::kDescribe && !query_.subjects.empty() &&
+        std::ranges::any_of(pieces_, [](const Piece& piece) {
+          return piece.cue == Cue::kPreposition || Folded(piece.text) == "how";
+        }))
+      return InvalidArgument("I cannot tell what you want to know about it.");
     if (Has(Cue::kYear) && !over_records)
       return InvalidArgument("Only counts of dated records can be limited to a year.");
     if (query_.intent == Intent::kDoesCause && Has(Cue::kBackward)) std::ranges::reverse(query_.subjects);
@@ -41,10 +53,21 @@ class Interpreter {
   }
 
   void Note(const Piece& piece) {
+    const Piece* next = &piece == &pieces_.back() ? nullptr : &piece + 1;
+    if (&piece != pieces_.data() && (&piece - 1)->cue == Cue::kWh &&
+        (piece.cue == Cue::kType || piece.cue == Cue::kFaultNoun))
+      query_.wanted_type = piece.key;
     const auto group = [&](Grouping by) {
+      // "asset B" and "pump DP1" only say what the name is.
+      if (next != nullptr && next->cue == Cue::kName &&
+          (piece.cue == Cue::kType || piece.cue == Cue::kMachineNoun) && query_.wanted_type != piece.key)
+        return;
       // The first noun is the one that is asked for: "which machines have the most faults".
-      if (query_.by.category == v1::CATEGORY_UNSPECIFIED && query_.by.type_key.empty())
+      if (query_.by.category == v1::CATEGORY_UNSPECIFIED && query_.by.type_key.empty()) {
         query_.by = std::move(by);
+      } else if (piece.cue == Cue::kType) {
+        query_.scope_type = piece.key;
+      }
     };
     switch (piece.cue) {
       case Cue::kName:
@@ -68,10 +91,8 @@ class Interpreter {
         query_.subject_first = !Before(Cue::kRelation);
         return;
       case Cue::kYear:
-        if (piece.key != "before" && piece.key != "until")
-          query_.first_year = piece.number + (piece.key == "after" ? 1 : 0);
-        if (piece.key != "since" && piece.key != "after")
-          query_.last_year = piece.number - (piece.key == "before" ? 1 : 0);
+        if (!kEndsOnly(piece.key)) query_.first_year = piece.number + (piece.key == "after" ? 1 : 0);
+        if (!kStartsOnly(piece.key)) query_.last_year = piece.number - (piece.key == "before" ? 1 : 0);
         return;
       default:
         return;
@@ -80,7 +101,9 @@ class Interpreter {
 
   std::optional<Intent> Causal() const {
     const Cue verb = Has(Cue::kBackward) ? Cue::kBackward : Cue::kForward;
-    const Intent causes = Has(Cue::kRoot) ? Intent::kRootCauses : Intent::kCauses;
+    const Intent causes = Has(Cue::kRoot)       ? Intent::kRootCauses
+                          : Has(Cue::kUpstream) ? Intent::kUpstream
+                                                : Intent::kCauses;
     if (Has(verb) && !Before(verb) && subject_ < pieces_.size() && HasAfter(Place(verb), Cue::kName))
       return Intent::kDoesCause;
     if (Has(verb) && Has(Cue::kPronoun) && Has(Cue::kName) && Place(Cue::kPronoun) < Place(verb) &&
@@ -88,7 +111,7 @@ class Interpreter {
       return Intent::kDoesCause;
     if (Has(Cue::kEffect)) return Intent::kEffects;
     if (Has(Cue::kBackward)) return Before(verb) ? Intent::kEffects : causes;
-    if (Has(Cue::kWhy) || Has(Cue::kRoot)) return causes;
+    if (Has(Cue::kWhy) || Has(Cue::kRoot) || (Has(Cue::kUpstream) && !Has(verb))) return causes;
     if (!Has(verb)) return std::nullopt;
     // "We see X. What causes it?" has its subject after the verb too.
     if (Before(verb) || HasAfter(Place(verb), Cue::kPronoun)) return causes;
@@ -119,7 +142,12 @@ class Interpreter {
     when(Has(Cue::kConnect), Intent::kConnection);
     when(Has(Cue::kRelation), Intent::kRelation);
     when(Has(Cue::kAttribute), Intent::kAttribute);
-    when(Has(Cue::kPartOf), Before(Cue::kPartOf) && !Has(Cue::kWhere) ? Intent::kParts : Intent::kWholes);
+    // "Which part of X fails most?" counts.
+    const bool counts = Has(Cue::kFail) || Has(Cue::kMost) || Has(Cue::kFaultNoun);
+    if (Has(Cue::kPartOf) && counts && Before(Cue::kPartOf) && !Before(Cue::kFaultNoun))
+      query_.by = {v1::CATEGORY_PART};
+    when(Has(Cue::kPartOf) && !counts,
+         Before(Cue::kPartOf) && !Has(Cue::kWhere) ? Intent::kParts : Intent::kWholes);
     when(Has(Cue::kConsist), Before(Cue::kConsist) && !pieces_[Place(Cue::kConsist)].text.starts_with("in")
                                  ? Intent::kWholes
                                  : Intent::kParts);
@@ -139,6 +167,11 @@ class Interpreter {
     if (query_.by.category == v1::CATEGORY_PART)
       return Has(Cue::kFaultNoun) ? Intent::kCount : Intent::kParts;
     if (Has(Cue::kType)) return Intent::kOfType;
+    // "What is in the gearbox?"
+    if (query_.subjects.size() == 1 && Before(Cue::kPreposition) &&
+        Folded(pieces_[Place(Cue::kPreposition)].text) == "in" && Has(Cue::kWh) && !Has(Cue::kPronoun) &&
+        pieces_.size() <= 5)
+      return Intent::kParts;
     // "Has pump 1 had a seal leak?"
     return query_.subjects.size() > 1 && query_.closed ? Intent::kCount : Intent::kDescribe;
   }

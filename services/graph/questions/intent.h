@@ -13,6 +13,7 @@ enum class Intent {
   kDescribe,
   kCauses,
   kRootCauses,
+  kUpstream,
   kEffects,
   kRemedies,
   kSigns,
@@ -54,6 +55,9 @@ struct Query {
   // Of kAttribute.
   std::string attribute_key;
   Grouping by;
+  // Type keys: of the answers, as in "which alarms does X cause", and of what a count is limited to, as in
+  // "which faults do pumps have".
+  std::string wanted_type, scope_type;
   // Of kFamily: the maker or the model.
   v1::Meaning kinship = v1::MEANING_UNSPECIFIED;
   // Of a count, both included.

@@ -17,7 +17,7 @@ constexpr int kMostMended = 3;
 const WordSet kCopulas("is are was were gets get got becomes");
 const WordSet kDegrees("too very");
 const WordSet kConnectors("of in on at the");
-const WordSet kBeforeYears("in during since from before after until");
+const WordSet kBeforeYears("in during since from between before after until to and");
 const WordSet kAfterOrdinals(
     "one cause effect remedy fix fault failure defect problem part machine sign symptom item");
 
@@ -77,7 +77,7 @@ class Cutter {
   // "the filter is clogged" names "clogged filter".
   void FindPredicates() {
     for (int verb = 1; verb + 1 < size(); ++verb) {
-      if (!kCopulas(Word(verb))) continue;
+      if (!kCopulas(Word(verb)) && !kDegrees(Word(verb))) continue;
       const int adjective = verb + (kDegrees(Word(verb + 1)) && verb + 2 < size() ? 2 : 1);
       for (int start = std::max(0, verb - 4); start < verb && !Word(adjective).empty(); ++start) {
         std::vector<EntityId> entities =
@@ -124,7 +124,9 @@ class Cutter {
   Found NumberAt(int at) const {
     int number = 0;
     if (absl::SimpleAtoi(Word(at), &number)) {
-      if (number >= 1900 && number <= 2200 && kBeforeYears(Word(at - 1)))
+      // "in 2023 and 2025" is no span of years.
+      if (number >= 1900 && number <= 2200 && kBeforeYears(Word(at - 1)) &&
+          (Word(at - 1) != "and" || Word(at - 3) == "between"))
         return {{{Cue::kYear, {}, {}, number, words_[at - 1]}, at + 1}};
       if (number > 0 && (Word(at - 1) == "top" || Word(at + 1) == "most"))
         return {{{Cue::kTop, {}, {}, number}, at + 1}};
@@ -159,6 +161,15 @@ class Cutter {
     return best;
   }
 
+  // The key of the type that these words name, in either number; or "".
+  std::string TypeNamed(int start, int end) const {
+    const std::string key = Squeezed(Text(start, end));
+    for (const std::string& form : {key, Stem(key), Stem(key) + "e"}) {
+      if ((form == key || key.ends_with('s')) && snapshot::HasType(graph_, form)) return form;
+    }
+    return "";
+  }
+
   Found CueAt(int at, int limit) const {
     if (Found number = NumberAt(at)) return number;
     if ((kBeforeYears(Word(at)) || Word(at) == "number") && NumberAt(at + 1))
@@ -166,14 +177,12 @@ class Cutter {
     Found found;
     for (int end = at + 1; end <= std::min(limit, at + kLongestCue) && !Word(end - 1).empty(); ++end) {
       if (const auto cue = CueOf(Phrase(at, end))) {
-        found = {{*cue}, end};
+        found = {{*cue, {}, {}, 0, *cue >= Cue::kFaultNoun ? TypeNamed(at, end) : ""}, end};
         continue;
       }
-      for (const std::string& key :
-           {Squeezed(Text(at, end)), Stem(Squeezed(Text(at, end))), Stem(Squeezed(Text(at, end))) + "e"}) {
-        const bool has_cue = found && found->first.cue > Cue::kPreposition && found->first.cue != Cue::kType;
-        if (!has_cue && snapshot::HasType(graph_, key)) found = {{Cue::kType, {}, {}, 0, key}, end};
-      }
+      const bool has_cue = found && found->first.cue > Cue::kPreposition && found->first.cue != Cue::kType;
+      if (std::string key = has_cue ? "" : TypeNamed(at, end); !key.empty())
+        found = {{Cue::kType, {}, {}, 0, std::move(key)}, end};
     }
     const Cue cue = found ? found->first.cue : Cue::kUnknown;
     int end = 0;
@@ -242,7 +251,9 @@ class Cutter {
                          (last->cue == Cue::kUnknown || piece.cue == Cue::kUnknown) &&
                          Trimmed(std::string_view(last->text.end(), piece.text.begin())).empty();
       if (joins) {
-        *last = {Cue::kUnknown, {last->text.begin(), piece.text.end()}};
+        last->cue = Cue::kUnknown;
+        last->text = {last->text.begin(), piece.text.end()};
+        std::ranges::copy(piece.entities, std::back_inserter(last->entities));
       } else {
         joined.push_back(std::move(piece));
       }

@@ -10,11 +10,12 @@ struct Piece {
   Cue cue = Cue::kUnknown;
   // Points into the question.
   std::string_view text;
-  // Of a name: its entity, or several if it is ambiguous. Of a cue: any that has this very name.
+  // Of a name: its entity, or several if it is ambiguous. Of a cue or of unknown words: any that is
+  // named in them.
   std::vector<EntityId> entities;
   // An ordinal, a year, a relation's id, or how many are wanted.
   int number = 0;
-  // Of a year, the word before it; of a type or an attribute, its key.
+  // Of a year, the word before it; of a type, a noun that is one, or an attribute, its key.
   std::string key;
 };
 

@@ -18,10 +18,12 @@ class Answerer {
       (IsProblem(subject) ? problem_ : place_) = subject;
       if (place_ == subject) within_ = conditions_.back().entities;
     }
+    if (!query.scope_type.empty()) conditions_.push_back(Condition::OfType(meanings, query.scope_type));
   }
 
   Reply Answer() const {
     if (query_.intent == Intent::kFamily) return Family();
+    if (query_.subjects.empty()) return Count();
     if (query_.intent == Intent::kPlaces) return Places();
     return query_.intent == Intent::kFaults ? Faults() : Count();
   }
@@ -94,9 +96,24 @@ class Answerer {
                                                 : v1::CATEGORY_PART;
     Tallied tallied = By(conditions_, by);
     if (!has_noun && tallied.items.empty()) tallied = By(conditions_, by = {v1::CATEGORY_PROBLEM});
+    if (!tallied.are_events && query_.closed && problem_ && place_ && tallied.records > 0) {
+      Reply places = Instead(Intent::kPlaces);
+      std::erase_if(places.items, [&](const Item& item) { return !within_.contains(item.entity); });
+      if (!places.items.empty()) return {places.understood, "Yes. " + places.text, std::move(places.items)};
+    }
+    if (conditions_.empty() && !tallied.are_events && !Repeats(tallied))
+      return {"What is most frequent?",
+              "The graph holds no records of occurrences, such as work orders, so it cannot tell."};
     if (problem_ && by.category == v1::CATEGORY_PROBLEM && !has_noun)
       std::erase_if(tallied.items, [&](const Item& item) { return item.entity != *problem_; });
     return Say(std::move(tallied), by);
+  }
+
+  // True if some fact has several rows, as in a log and not in a catalogue.
+  static bool Repeats(const Tallied& tallied) {
+    return std::ranges::any_of(tallied.items, [](const Item& item) {
+      return std::ranges::any_of(item.facts, [](const Step& fact) { return fact.edge->source_count > 1; });
+    });
   }
 
   bool IsPart(EntityId entity) const { return meanings_.CategoryOf(entity) == v1::CATEGORY_PART; }
@@ -104,9 +121,7 @@ class Answerer {
   // Counts if there is something to count, else the plain facts.
   std::optional<Reply> IfCounted(const Grouping& by) const {
     Tallied tallied = By(conditions_, by);
-    const bool repeats = !tallied.items.empty() && *tallied.items[0].count > 1 &&
-                         tallied.items[0].facts.size() < *tallied.items[0].count;
-    if ((tallied.are_events && tallied.records > 0) || repeats || query_.subjects.size() > 1 ||
+    if ((tallied.are_events && tallied.records > 0) || Repeats(tallied) || conditions_.size() > 1 ||
         query_.first_year || query_.last_year)
       return Say(std::move(tallied), by);
     return std::nullopt;
@@ -118,6 +133,11 @@ class Answerer {
     std::vector<Step> steps;
     for (const EntityId place : conditions_[0].entities)
       std::ranges::copy(meanings_.Follow(place, v1::MEANING_PLACE, false), std::back_inserter(steps));
+    // The faults of a sign are those that show it, and the faults of a cause those that it brings about.
+    if (steps.empty() && !meanings_.Follow(query_.subjects[0], v1::MEANING_SIGN, false).empty())
+      return Instead(Intent::kCauses);
+    if (steps.empty() && !meanings_.Causal(query_.subjects[0], true).empty())
+      return Instead(Intent::kEffects);
     Reply reply{absl::StrCat("Which faults occur in ", name, "?"), "", Ranked(graph_, steps)};
     for (Item& item : reply.items) {
       if (item.facts[0].from != query_.subjects[0])
@@ -134,18 +154,18 @@ class Answerer {
     // "Where is the pump", and "which machines are in the descaler".
     if (!problem_ && !IsPart(subject) && meanings_.Follow(subject, v1::MEANING_PLACE, true).empty() &&
         query_.subjects.size() == 1) {
-      Query structure = query_;
-      structure.intent = query_.by.category == v1::CATEGORY_MACHINE ? Intent::kParts : Intent::kWholes;
-      if (Reply reply = AnswerFromFacts(meanings_, structure); !reply.items.empty()) return reply;
-      structure.intent = Intent::kDescribe;
-      return AnswerFromFacts(meanings_, structure);
+      const Reply reply =
+          Instead(query_.by.category == v1::CATEGORY_MACHINE ? Intent::kParts : Intent::kWholes);
+      return reply.items.empty() ? Instead(Intent::kDescribe) : reply;
     }
     if (std::optional<Reply> counted = IfCounted(by)) return *std::move(counted);
-    Reply reply{absl::StrCat("Where does ", Name(subject), " occur?"), "",
-                Ranked(graph_, meanings_.Follow(subject, v1::MEANING_PLACE, true))};
-    reply.text = reply.items.empty() ? absl::StrCat("No place is recorded for ", Name(subject), ".")
-                                     : absl::StrCat(Name(subject), " is recorded in:");
-    return reply;
+    return Instead(Intent::kPlaces);
+  }
+
+  Reply Instead(Intent intent) const {
+    Query other = query_;
+    other.intent = intent;
+    return AnswerFromFacts(meanings_, other);
   }
 
   // The maker or the model, from a fact or an attribute; a maker also by way of the model.
@@ -249,7 +269,7 @@ class Answerer {
   const Meanings& meanings_;
   const snapshot::Snapshot& graph_;
   const Query& query_;
-  // One for each subject.
+  // One for each subject, and then for the type.
   std::vector<Condition> conditions_;
   std::optional<EntityId> problem_, place_;
   // The place and its parts.

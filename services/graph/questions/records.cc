@@ -211,11 +211,24 @@ Condition Condition::Within(const Meanings& meanings, EntityId entity) {
     std::erase_if(parts, [&](const Step& part) {
       return meanings.Follow(part.to(), v1::MEANING_PART_OF, true).size() > 1;
     });
+    for (const v1::Meaning kinship : {v1::MEANING_MAKER, v1::MEANING_MODEL})
+      std::ranges::copy(meanings.Follow(whole, kinship, false), std::back_inserter(parts));
     return parts;
   };
   for (const Reached& part : Reach(entity, own_parts)) condition.entities.insert(part.step.to());
   if (condition.entities.size() > 1)
-    absl::StrAppend(&condition.in_words, " or its ", Counted(condition.entities.size() - 1, "part"));
+    absl::StrAppend(
+        &condition.in_words, " or its ",
+        Counted(condition.entities.size() - 1,
+                meanings.Follow(entity, v1::MEANING_PART_OF, false).empty() ? "machine" : "part"));
+  return condition;
+}
+
+Condition Condition::OfType(const Meanings& meanings, std::string_view type_key) {
+  Condition condition{{}, absl::StrCat("an entity of type ", type_key)};
+  for (EntityId entity = 0; entity < meanings.graph().entity_ids(); ++entity) {
+    if (meanings.IsA(entity, type_key)) condition.entities.insert(entity);
+  }
   return condition;
 }
 

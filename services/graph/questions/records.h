@@ -9,8 +9,9 @@ namespace tundish::graph {
 
 // A record passes if it names any of these.
 struct Condition {
-  // The entity and its parts.
+  // The entity and its parts; of a maker or a model, its machines.
   static Condition Within(const Meanings& meanings, EntityId entity);
+  static Condition OfType(const Meanings& meanings, std::string_view type_key);
 
   absl::flat_hash_set<EntityId> entities;
   std::string in_words;

@@ -23,6 +23,7 @@ enum class Cue {
   kWhy,
   kEffect,
   kRoot,
+  kUpstream,
   kFix,
   kSign,
   kIndicate,
@@ -35,6 +36,8 @@ enum class Cue {
   kMaker,
   kModel,
   kSame,
+  // "yesterday" says nothing about a cause, and is more than a count can follow.
+  kWhen,
   kMost,
   kHowMany,
   kFail,

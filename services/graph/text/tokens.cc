@@ -60,7 +60,7 @@ size_t EndOfToken(std::u32string_view text, size_t start) {
 std::vector<std::string> SplitSentences(std::string_view text) {
   thread_local const std::unique_ptr<icu::BreakIterator> breaks = [] {
     UErrorCode error = U_ZERO_ERROR;
-    // Knows that "e.g." and "No." end no sentence.
+    // With its list of abbreviations that end no sentence.
     return std::unique_ptr<icu::BreakIterator>(
         icu::BreakIterator::createSentenceInstance(icu::Locale("en@ss=standard"), error));
   }();

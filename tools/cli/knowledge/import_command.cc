@@ -126,9 +126,15 @@ std::string ReportText(std::string_view file, const v1::ImportTableResponse& rep
 }
 
 void TellProblems(std::string_view file, const v1::ImportTableResponse& report) {
+  std::map<std::string, std::vector<int>> rows_by_reason;
   for (const auto& problem : report.skipped_rows())
-    Tell(absl::StrCat(file, " row ", problem.source_row(),
+    rows_by_reason[problem.reason()].push_back(problem.source_row());
+  for (const auto& problem : report.skipped_rows()) {
+    const std::vector<int>& rows = rows_by_reason[problem.reason()];
+    if (rows[0] != problem.source_row()) continue;
+    Tell(absl::StrCat(file, rows.size() == 1 ? " row " : " rows ", absl::StrJoin(rows, ", "),
                       " left out, wholly or in part: ", problem.reason()));
+  }
   if (const int unlisted = report.skipped_row_count() - report.skipped_rows_size())
     Tell(absl::StrCat("… and ", Counted(unlisted, "more row")));
   for (const std::string& note : report.notes()) Tell(note);
