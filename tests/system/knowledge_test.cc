@@ -34,7 +34,7 @@ TEST_F(Knowledge, GoesFromASheetAndAReportThroughReviewToAnAnswer) {
       Run({"ask", "g", "what", "causes", "seal", "leaks?", "--then", "how do I fix the first one?"});
   EXPECT_THAT(answer, testing::ContainsRegex("pipe strain +.accepted by admin at .* report.txt sentence 1"));
   EXPECT_THAT(answer, testing::AllOf(HasSubstr("sand"), HasSubstr("1. cool"), Not(HasSubstr("dirt")),
-                                     Not(HasSubstr("rain"))));
+                                     Not(HasSubstr(". rain"))));
 
   EXPECT_THAT(Refusal({"graph", "drop", "g"}), HasSubstr("--yes"));
   Run({"graph", "drop", "g", "--yes"});

@@ -231,14 +231,20 @@ std::vector<Duplicate> FindDuplicates(const snapshot::Snapshot& graph, double mi
     if (const Candidate best = finder.Best(name); !best.how.empty() && score(best) >= min_score)
       candidates.push_back(best);
   }
-  // Where the names do not say which is the right one, the one with more facts stays.
+
   std::ranges::sort(candidates, {}, [&](const Candidate& candidate) {
     return std::tuple(-candidate.evidence, graph.FactCount(candidate.from), candidate.to, candidate.from);
   });
   std::vector<bool> kept(graph.entity_ids()), merged(graph.entity_ids());
   std::vector<Duplicate> duplicates;
   for (Candidate candidate : candidates) {
-    if (kept[candidate.from] && !kept[candidate.to]) std::swap(candidate.from, candidate.to);
+    // A name that is spelled out stays. Of two spellings, the one with more facts is more likely the right
+    // one.
+    const bool is_shorter =
+        graph.DisplayName(candidate.from).size() + 1 < graph.DisplayName(candidate.to).size();
+    const bool is_busier = graph.FactCount(candidate.from) > graph.FactCount(candidate.to);
+    if (!kept[candidate.to] && (kept[candidate.from] || (is_busier && !is_shorter)))
+      std::swap(candidate.from, candidate.to);
     if (merged[candidate.from] || kept[candidate.from] || merged[candidate.to]) continue;
     merged[candidate.from] = kept[candidate.to] = true;
     const auto [shared, compared] = SharedFacts(graph, candidate.from, candidate.to);

@@ -17,6 +17,8 @@ const exports: { name: string; content: ExportContent; holds: string }[] = [
     content: "EXPORT_CONTENT_ENTITIES",
     holds: "A row for each entity, with its label, type, aliases and attributes.",
   },
+  { name: "nodes", content: "EXPORT_CONTENT_NEO4J_NODES", holds: "The entities, for Neo4j's bulk import." },
+  { name: "relationships", content: "EXPORT_CONTENT_NEO4J_RELATIONSHIPS", holds: "The facts, for the same." },
 ];
 
 export function Export({ graph }: { graph: string }): JSX.Element {

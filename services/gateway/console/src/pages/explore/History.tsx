@@ -8,12 +8,13 @@ import { Loaded, Notice } from "../../components/Notice";
 import { Pager, usePaging } from "../../components/Pager";
 import { counted, when } from "../../format";
 import { useCanEdit } from "../../shell/caller";
+import { DeleteGraph } from "./DeleteGraph";
 
 export function History({ graph }: { graph: string }): JSX.Element {
   const paging = usePaging();
   const request = { graph, pageSize: 50, pageToken: paging.pageToken };
   const query = useQuery([request], (signal) => graphs.call("listRevisions", request, signal));
-  const [asked, setAsked] = useState<{ number: number; file: string }>();
+  const [asked, setAsked] = useState<{ number: number; file: string; summary: string }>();
   const [done, setDone] = useState("");
   const canEdit = useCanEdit();
   const undo = async (revision: number): Promise<void> => {
@@ -42,7 +43,7 @@ export function History({ graph }: { graph: string }): JSX.Element {
                       <span class="muted">undone by revision {revision.undoneBy}</span>
                     ) : (
                       canEdit &&
-                      revision.file && (
+                      revision.reversible && (
                         <button type="button" onClick={() => setAsked(revision)}>
                           Undo
                         </button>
@@ -55,14 +56,19 @@ export function History({ graph }: { graph: string }): JSX.Element {
           </>
         )}
       </Loaded>
+      <DeleteGraph graph={graph} />
       {asked && (
         <Dialog
-          title={`Undo the import of ${asked.file}?`}
-          verb="Undo the import"
+          title={asked.file ? `Undo the import of ${asked.file}?` : `Undo revision ${asked.number}?`}
+          verb={asked.file ? "Undo the import" : "Undo the revision"}
           work={() => undo(asked.number)}
           onClose={() => setAsked(undefined)}
         >
-          <p>Its facts are removed, except those that another file or a person also gave.</p>
+          <p>
+            {asked.file
+              ? "Its facts are removed, except those that another file or a person also gave."
+              : `It ${asked.summary}. Merged entities part, and reviewed items wait again.`}
+          </p>
         </Dialog>
       )}
     </section>

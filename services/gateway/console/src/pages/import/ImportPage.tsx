@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useAction } from "../../api/hooks";
+import { useAction, useQuery } from "../../api/hooks";
 import type { ImportReport, RelationRole } from "../../api/messages";
-import { graphs } from "../../api/services";
-import { Form, TextField } from "../../components/Fields";
+import { allPages, graphs } from "../../api/services";
+import { CheckField, Form, plainOptions, SelectField, TextField } from "../../components/Fields";
 import { FilePicker, type PickedFile, usePickedFile } from "../../components/FilePicker";
 import { Empty, Failure, Loading, Notice } from "../../components/Notice";
 import { ReaderNotice, useCanEdit } from "../../shell/caller";
 import { useGraphs } from "../../shell/GraphPage";
 import { useRoute } from "../../shell/route";
+import { mapping as mappings } from "../knowledge/services";
 import { defaultReading, linksProposedIn, type Reading, ReadingFields, requestFor } from "./Reading";
 import { ReplacesField } from "./ReplacesField";
 import { Report } from "./Report";
@@ -32,7 +33,10 @@ export function ImportPage(): JSX.Element {
             <dt>Facts</dt>
             <dd>A row for each, such as “worn rolls, causes, bulging”, with or without a header.</dd>
             <dt>A sheet</dt>
-            <dd>Columns such as defect, cause and remedy. You say which columns are linked.</dd>
+            <dd>
+              An FMEA, a defect log or work orders. You say which columns are linked, and can save that as a
+              mapping.
+            </dd>
             <dt>Entities</dt>
             <dd>A name in each row, with its label, type, aliases and other attributes.</dd>
           </dl>
@@ -54,17 +58,37 @@ function Import({ picked, graph, onGraph }: Props): JSX.Element {
   const [replaces, setReplaces] = useState({ graph, revision: 0 });
   const [roles, setRoles] = useState(new Map<string, RelationRole>());
   const [outcome, setOutcome] = useState<{ settings: string; dry: boolean; report: ImportReport }>();
+  const saved = useQuery([], (signal) =>
+    allPages(
+      (paging) => mappings.call("listMappings", paging, signal),
+      (page) => page.mappings.map(({ name }) => name),
+    ),
+  ).data;
+  const [mapping, setMapping] = useState("");
+  const [append, setAppend] = useState(false);
+  const [saveAs, setSaveAs] = useState("");
   const action = useAction();
   const blocked = !useCanEdit() || action.busy;
 
   const replacesRevision = replaces.graph === graph ? replaces.revision : 0;
-  const request = { graph: graph.trim(), replacesRevision, ...requestFor(reading) };
+  const request = {
+    graph: graph.trim(),
+    replacesRevision,
+    ...(mapping ? { mapping, append } : requestFor(reading)),
+  };
   const settings = JSON.stringify(request);
   const send = (dry: boolean, chosen = roles): void =>
     action.run(async () => {
       if (!picked.readable) return;
       const whole = { ...request, roles: Object.fromEntries(chosen), validateOnly: dry };
-      setOutcome({ settings, dry, report: await graphs.upload("importTable", whole, picked.readable) });
+      const name = dry || mapping || reading.layout !== "LAYOUT_LINKS" ? "" : saveAs.trim();
+      if (name) {
+        const { links, rules } = reading;
+        await mappings.call("saveMapping", { mapping: { name, links, rules, roles: whole.roles } });
+      }
+      // Through the mapping, so that the file's next version updates this one.
+      const sent = name ? { ...whole, links: [], rules: [], mapping: name } : whole;
+      setOutcome({ settings, dry, report: await graphs.upload("importTable", sent, picked.readable) });
     });
   const columns = picked.preview.data?.columns ?? [];
   const proposed = linksProposedIn(action.error, columns);
@@ -99,8 +123,34 @@ function Import({ picked, graph, onGraph }: Props): JSX.Element {
                 onChange={(revision) => setReplaces({ graph, revision })}
               />
             )}
+            {saved && saved.length > 0 && (
+              <SelectField
+                label="Saved mapping"
+                value={mapping}
+                options={[["", "None"], ...plainOptions(saved)]}
+                onChange={setMapping}
+              />
+            )}
           </div>
-          <ReadingFields columns={columns} value={reading} onChange={changeReading} />
+          {mapping ? (
+            <CheckField
+              label="Append: the file continues an earlier one of its name, and does not update it"
+              value={append}
+              onChange={setAppend}
+            />
+          ) : (
+            <ReadingFields columns={columns} value={reading} onChange={changeReading} />
+          )}
+          {!mapping && reading.layout === "LAYOUT_LINKS" && (
+            <div class="row">
+              <TextField
+                label="Save as a mapping, for the next file"
+                placeholder="A name"
+                value={saveAs}
+                onChange={setSaveAs}
+              />
+            </div>
+          )}
           {proposed.length === 0 ? (
             <Failure error={action.error} />
           ) : (

@@ -2,11 +2,14 @@ import type { JSX } from "preact";
 import type { ApiError } from "../../api/http";
 import type { Layout, Link } from "../../api/messages";
 import { SelectField, TextField } from "../../components/Fields";
+import type { ColumnRule } from "../knowledge/services";
+import { ColumnRules } from "./ColumnRules";
 
 /** What the user has said about the meaning of a file's columns. */
 export interface Reading {
   layout: Layout;
   links: Link[];
+  rules: ColumnRule[];
   /** With commas between them, for a file without a header. */
   columnNames: string;
 }
@@ -16,6 +19,7 @@ const noLink: Link = { headColumn: "", relation: "", tailColumn: "", relationCol
 export const defaultReading: Reading = {
   layout: "LAYOUT_UNSPECIFIED",
   links: [{ ...noLink, relation: "causes" }],
+  rules: [],
   columnNames: "",
 };
 
@@ -27,11 +31,12 @@ const layouts: Record<Layout, string> = {
   LAYOUT_NEO4J: "Neo4j nodes or relationships",
 };
 
-export function requestFor(reading: Reading): { layout: Layout; links: Link[]; columns: string[] } {
-  const { layout, links, columnNames } = reading;
+export function requestFor(reading: Reading): Omit<Reading, "columnNames"> & { columns: string[] } {
+  const { layout, links, rules, columnNames } = reading;
   return {
     layout,
     links: layout === "LAYOUT_LINKS" ? links : [],
+    rules: layout === "LAYOUT_LINKS" ? rules : [],
     columns: columnNames.trim() ? columnNames.split(",").map((name) => name.trim()) : [],
   };
 }
@@ -122,6 +127,14 @@ export function ReadingFields({ columns, value, onChange }: Props): JSX.Element 
           <button type="button" onClick={() => setLinks([...value.links, noLink])}>
             Add a link
           </button>
+          <ColumnRules
+            columns={names}
+            linked={names.filter((name) =>
+              value.links.some((link) => link.headColumn === name || link.tailColumn === name),
+            )}
+            rules={value.rules}
+            onChange={(rules) => onChange({ ...value, rules })}
+          />
         </div>
       )}
     </>

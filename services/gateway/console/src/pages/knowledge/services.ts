@@ -6,8 +6,9 @@ import type * as ontologies from "../../../generated/tundish/graph/v1/ontology_p
 import type * as questions from "../../../generated/tundish/graph/v1/questions_pb";
 import type * as resources from "../../../generated/tundish/graph/v1/resources_pb";
 import type * as reviews from "../../../generated/tundish/graph/v1/review_pb";
+import { type Query, useQuery } from "../../api/hooks";
 import type { Printed } from "../../api/printed";
-import { Service } from "../../api/services";
+import { allPages, modelsOf, Service } from "../../api/services";
 
 export const review = new Service<typeof reviews.ReviewService.method>("graph", "ReviewService");
 export const fusion = new Service<typeof FusionService.method>("graph", "FusionService");
@@ -16,13 +17,22 @@ export const mapping = new Service<typeof mappings.MappingService.method>("graph
 export const texts = new Service<typeof documents.DocumentService.method>("graph", "DocumentService");
 export const asking = new Service<typeof questions.QuestionService.method>("graph", "QuestionService");
 
+/** The names of the text models that have a live version. */
+export const useTextModels = (): Query<string[]> =>
+  useQuery([], (signal) =>
+    allPages(
+      (paging) => modelsOf("graph").call("listModelVersions", paging, signal),
+      ({ versions }) => versions.filter(({ live }) => live).map(({ model }) => model),
+    ),
+  );
+
 export type Answer = Printed<typeof questions.AskResponseSchema>;
 export type Basis = Printed<typeof resources.BasisSchema>;
 export type ColumnRule = graphs.ColumnRuleJson;
 export type Decision = reviews.DecisionJson;
 export type DocumentReport = Printed<typeof documents.DocumentReportSchema>;
 export type IssueKind = ontologies.IssueKindJson;
-export type Mapping = Printed<typeof mappings.MappingSchema>;
+
 export type Ontology = Printed<typeof resources.OntologySchema>;
 export type Origin = resources.OriginJson;
 export type ProposalCounts = Printed<typeof reviews.ProposalCountsSchema>;
@@ -30,3 +40,4 @@ export type ProposedFact = reviews.ProposedFactJson;
 export type ReviewItem = Printed<typeof reviews.ReviewItemSchema>;
 export type ReviewState = reviews.ReviewStateJson;
 export type Sentence = Printed<typeof documents.SentenceSchema>;
+export type TextScores = Printed<typeof documents.EvaluateTextModelResponseSchema>;
