@@ -2,6 +2,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
 
+#include <future>
 #include <random>
 
 #include "common/base/services.h"
@@ -200,6 +201,38 @@ absl::Status Units() {
   return absl::OkStatus();
 }
 
+absl::Status UnitImport() {
+  ASSIGN_OR_RETURN(const auto stack, test::Stack::Start({"--only", "graph"}));
+  ASSIGN_OR_RETURN(const client::Client graph, stack->Connect("graph"));
+  ASSIGN_OR_RETURN(const Table sheet, simulator::ProductionSheet(5000, {.seed = kTestSeed}));
+  const std::string file = stack->folder() / "units.csv";
+  RETURN_IF_ERROR(WritePrivateFile(file, ToCsv(sheet)));
+  auto importing = std::async(std::launch::async, [&] {
+    return Seconds([&] { return stack->Run({"units", "import", file}).status(); });
+  });
+  v1::RecordUnitsRequest report;
+  v1::Unit& unit = *report.add_units();
+  unit.set_kind("coil");
+  unit.add_parents("slab");
+  int coils = 0;
+  v1::RecordUnitsResponse response;
+  const auto send = [&] { return unit.set_id(absl::StrCat(++coils)), graph.Call(report, response); };
+  double longest = 0;
+  while (importing.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+    ASSIGN_OR_RETURN(const double seconds, Seconds(send));
+    longest = std::max(longest, seconds);
+  }
+  ASSIGN_OR_RETURN(const double seconds, importing.get());
+  Report(
+      {.what = absl::StrCat("tundish units import, ", sheet.rows(), " rows of ", sheet.width(), " columns"),
+       .unit = "s",
+       .tundish = seconds});
+  Report({.what = "the slowest other write meanwhile", .unit = "ms", .tundish = 1e3 * longest});
+  ASSIGN_OR_RETURN(const double one, MedianSeconds(500, send));
+  Report({.what = "recording one coil", .unit = "ms", .tundish = 1e3 * one});
+  return absl::OkStatus();
+}
+
 absl::Status Hub() {
   ASSIGN_OR_RETURN(const auto stack, test::Stack::Start());
   std::string facts = "head,relation,tail\n";
@@ -212,7 +245,7 @@ absl::Status Hub() {
     return PageMs(*stack, text, std::vector(7, link));
   };
   for (const auto& [page, link, text] : {std::tuple("Explore", "explore?graph=g&entity=", "Its root causes"),
-                                         {"Root causes", "causes?graph=g&defect=", "Recorded"}}) {
+                                         {"Root causes", "causes?graph=g&defect=", "direct causes"}}) {
     ASSIGN_OR_RETURN(const double small, ms(text, absl::StrCat(link, "small")));
     ASSIGN_OR_RETURN(const double hub, ms(text, absl::StrCat(link, "hub")));
     Report({.what = absl::StrCat(page, " at 10,000 neighbours, loaded afresh"),
@@ -228,8 +261,8 @@ absl::Status Hub() {
   return absl::OkStatus();
 }
 
-const bool registered =
-    Register("unit-causes", UnitCauses) && Register("units", Units) && Register("hub", Hub);
+const bool registered = Register("unit-causes", UnitCauses) && Register("units", Units) &&
+                        Register("unit-import", UnitImport) && Register("hub", Hub);
 
 }  // namespace
 }  // namespace tundish::bench

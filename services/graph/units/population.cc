@@ -33,7 +33,8 @@ class Gatherer {
         for (const v1::EquipmentVisit& visit : member->visits()) AddMachine(visit.equipment(), row);
       }
     }
-    if ((values_ += values.numbers_size() + values.texts_size()) <= kMaxValues) return absl::OkStatus();
+    values_ += values.numbers_size() + values.texts_size();
+    if (values_ <= kMaxValues) return absl::OkStatus();
     return InvalidArgument("these units are past the limit of 20 million readings; compare fewer");
   }
 
