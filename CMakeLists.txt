@@ -10,6 +10,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_LIBDIR lib)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 
 # Abseil was built with NDEBUG, and its Mutex links only against code that was too.
 add_compile_definitions(NDEBUG)
@@ -45,3 +47,4 @@ if(TUNDISH_FRONT_ENDS)
 endif()
 add_subdirectory(tools/simulator)
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+include(cmake/install.cmake)

@@ -1,6 +1,7 @@
 set(protos
     grpc/health/v1/health.proto
     tundish/common/v1/access.proto
+    tundish/common/v1/audit.proto
     tundish/common/v1/datasets.proto
     tundish/common/v1/jobs.proto
     tundish/common/v1/models.proto
@@ -33,7 +34,8 @@ set(protos
 add_library(protos SHARED ${protos})
 set_target_properties(protos PROPERTIES OUTPUT_NAME tundish_protos)
 protobuf_generate(TARGET protos IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(protos SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(protos SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>
+                           $<INSTALL_INTERFACE:include>)
 target_link_libraries(protos PUBLIC protobuf::libprotobuf PRIVATE base_pch)
 target_compile_options(protos PRIVATE -w)
 target_precompile_headers(protos REUSE_FROM base_pch)

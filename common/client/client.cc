@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/time/clock.h>
+#include <arpa/inet.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/impl/client_unary_call.h>
 #include <grpcpp/impl/proto_utils.h>
@@ -42,9 +43,9 @@ bool FitsHeader(std::string_view text) {
   return text.size() <= 256 && std::ranges::all_of(text, absl::ascii_isgraph);
 }
 
-absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(const Address& address,
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(bool stays_local,
                                                                       const Security& security) {
-  if (security.ca_file.empty() && (address.IsLoopback() || security.mesh_tls))
+  if (security.ca_file.empty() && (stays_local || security.mesh_tls))
     return grpc::InsecureChannelCredentials();
   grpc::SslCredentialsOptions tls;
   if (!security.ca_file.empty()) {
@@ -60,8 +61,16 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(const Addr
 }  // namespace
 
 absl::StatusOr<Client> Client::Make(std::string process, std::string address, const Security& security) {
-  ASSIGN_OR_RETURN(const Address parsed, Address::Parse(address));
-  ASSIGN_OR_RETURN(const auto credentials, Credentials(parsed, security));
+  const std::vector<std::string> replicas = absl::StrSplit(address, ',');
+  bool stays_local = true;
+  for (const std::string& replica : replicas) {
+    ASSIGN_OR_RETURN(const Address parsed, Address::Parse(replica));
+    if (in_addr number; replicas.size() > 1 && inet_pton(AF_INET, parsed.host.c_str(), &number) != 1)
+      return InvalidArgument("a list of replicas takes IPv4 addresses, and ", Quoted(replica),
+                             " is none; give one name that resolves to them all");
+    stays_local = stays_local && parsed.IsLoopback();
+  }
+  ASSIGN_OR_RETURN(const auto credentials, Credentials(stays_local, security));
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetLoadBalancingPolicyName("round_robin");
@@ -72,7 +81,8 @@ absl::StatusOr<Client> Client::Make(std::string process, std::string address, co
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
   Client client;
-  client.channel_ = grpc::CreateCustomChannel("dns:///" + address, credentials, arguments);
+  client.channel_ = grpc::CreateCustomChannel((replicas.size() > 1 ? "ipv4:" : "dns:///") + address,
+                                              credentials, arguments);
   client.process_ = std::move(process);
   client.address_ = std::move(address);
   client.token_ = security.token;

@@ -29,6 +29,7 @@ void DatasetService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &DatasetService::ListDatasets);
   handlers.Add(this, &DatasetService::AppendRows);
   handlers.Add(this, &DatasetService::DownloadDataset);
+  handlers.Add(this, &DatasetService::DeleteDataset);
   handlers.Add(this, &DatasetService::RecordOutcomes);
   handlers.Add(this, &DatasetService::WithdrawOutcomes);
   handlers.Add(this, &DatasetService::ListAnswers);
@@ -67,6 +68,22 @@ absl::Status DatasetService::DownloadDataset(const Call&, const v1::DownloadData
   v1::DownloadDatasetResponse part;
   SendTable(table, part, send);
   return absl::OkStatus();
+}
+
+absl::Status DatasetService::DeleteDataset(const Call& call, const v1::DeleteDatasetRequest& request,
+                                           v1::DeleteDatasetResponse& response) {
+  const auto check = [&](store::Transaction& transaction, const v1::Dataset& dataset) -> absl::Status {
+    const absl::StatusOr<v1::ModelVersion> live = registry_.Get(transaction, dataset.model(), 0);
+    if (!absl::IsNotFound(live.status())) RETURN_IF_ERROR(live.status());
+    if (live.ok() && live->card().dataset() == dataset.name())
+      return FailedPrecondition(live->name(), " is live and trains again on ", dataset.name(),
+                                "; train on another file first");
+    ASSIGN_OR_RETURN(const bool busy, jobs::JobStore::HasUnfinished(transaction, dataset.model()));
+    return busy ? FailedPrecondition("model ", Quoted(dataset.model()),
+                                     " has an unfinished job; wait, or cancel it")
+                : absl::OkStatus();
+  };
+  return datasets_.Delete(call, request.dataset(), check, response);
 }
 
 absl::Status DatasetService::RecordOutcomes(const Call& call, const v1::RecordOutcomesRequest& request,

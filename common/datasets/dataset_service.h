@@ -48,6 +48,8 @@ class DatasetService {
                           common::v1::AppendRowsResponse& response);
   absl::Status DownloadDataset(const Call&, const common::v1::DownloadDatasetRequest& request,
                                server::Send send);
+  absl::Status DeleteDataset(const Call& call, const common::v1::DeleteDatasetRequest& request,
+                             common::v1::DeleteDatasetResponse& response);
   absl::Status RecordOutcomes(const Call& call, const common::v1::RecordOutcomesRequest& request,
                               const Table& table, common::v1::RecordOutcomesResponse& response);
   absl::Status WithdrawOutcomes(const Call& call, const common::v1::WithdrawOutcomesRequest& request,

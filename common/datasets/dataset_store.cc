@@ -126,6 +126,20 @@ absl::Status DatasetStore::Append(const Call& call, std::string_view name, const
   });
 }
 
+absl::Status DatasetStore::Delete(const Call& call, std::string_view name,
+                                  absl::FunctionRef<absl::Status(Transaction&, const v1::Dataset&)> check,
+                                  v1::DeleteDatasetResponse& response) const {
+  return store::WriteOnce(*database_, call, response, [&](Transaction& transaction) -> absl::Status {
+    ASSIGN_OR_RETURN(*response.mutable_dataset(), Get(transaction, name));
+    RETURN_IF_ERROR(check(transaction, response.dataset()));
+    for (const char* sql :
+         {"DELETE FROM dataset_chunks WHERE batch IN (SELECT batch FROM dataset_files WHERE dataset = $1)",
+          "DELETE FROM dataset_files WHERE dataset = $1", "DELETE FROM datasets WHERE id = $1"})
+      RETURN_IF_ERROR(transaction.Execute(sql, {IdOf(name)}));
+    return absl::OkStatus();
+  });
+}
+
 absl::StatusOr<Frame> DatasetStore::Load(std::string_view name) const {
   return database_->ReadValue([&](Transaction& transaction) -> absl::StatusOr<Frame> {
     ASSIGN_OR_RETURN(const v1::Dataset dataset, Get(transaction, name));

@@ -22,6 +22,11 @@ class DatasetStore {
   absl::Status Append(const Call& call, std::string_view name, const Frame& frame, std::string_view sha256,
                       common::v1::AppendRowsResponse& response) const;
 
+  // `check` may refuse, within the same transaction.
+  absl::Status Delete(const Call& call, std::string_view name,
+                      absl::FunctionRef<absl::Status(store::Transaction&, const common::v1::Dataset&)> check,
+                      common::v1::DeleteDatasetResponse& response) const;
+
   bool IsName(std::string_view text) const { return text.starts_with(prefix_); }
   absl::StatusOr<common::v1::Dataset> Get(std::string_view name) const;
   absl::StatusOr<Frame> Load(std::string_view name) const;

@@ -143,6 +143,13 @@ absl::StatusOr<std::optional<std::string>> JobStore::SpecOfLatestUnfinished(std:
   });
 }
 
+absl::StatusOr<bool> JobStore::HasUnfinished(Transaction& transaction, std::string_view subject) {
+  ASSIGN_OR_RETURN(
+      const auto id,
+      transaction.QueryInt("SELECT MIN(id) FROM jobs WHERE state <= 2 AND subject = $1", {subject}));
+  return id.has_value();
+}
+
 absl::Status JobStore::List(const v1::ListJobsRequest& request, v1::ListJobsResponse& response) const {
   ASSIGN_OR_RETURN(const Page page, Page::Of(request));
   auto& jobs = *response.mutable_jobs();

@@ -41,6 +41,7 @@ class JobStore {
 
   absl::StatusOr<common::v1::Job> Get(std::string_view name) const;
   absl::StatusOr<std::optional<std::string>> SpecOfLatestUnfinished(std::string_view subject) const;
+  static absl::StatusOr<bool> HasUnfinished(store::Transaction& transaction, std::string_view subject);
   absl::Status List(const common::v1::ListJobsRequest& request, common::v1::ListJobsResponse& response) const;
   absl::Status Cancel(const Call& call, std::string_view name, common::v1::CancelJobResponse& response) const;
 

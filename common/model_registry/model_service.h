@@ -17,6 +17,9 @@ class ModelService {
                     common::v1::ListModelVersionsResponse& response);
   absl::Status Get(const Call&, const common::v1::GetModelVersionRequest& request,
                    common::v1::GetModelVersionResponse& response);
+  absl::Status Delete(const Call& call, const common::v1::DeleteModelVersionRequest& request,
+                      common::v1::DeleteModelVersionResponse& response);
+  void Measure(server::Metrics& metrics) const;
   absl::Status Promote(const Call& call, const common::v1::PromoteModelVersionRequest& request,
                        common::v1::PromoteModelVersionResponse& response);
 

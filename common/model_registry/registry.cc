@@ -217,4 +217,20 @@ absl::Status Registry::Promote(const Call& call, std::string_view model, int ver
   });
 }
 
+absl::Status Registry::Delete(const Call& call, std::string_view model, int version,
+                              v1::DeleteModelVersionResponse& response) const {
+  return store::WriteOnce(*database_, call, response, [&](Transaction& transaction) -> absl::Status {
+    ASSIGN_OR_RETURN(*response.mutable_version(), Get(transaction, model, version));
+    if (response.version().live())
+      return FailedPrecondition(response.version().name(), " is live; promote another first");
+    ASSIGN_OR_RETURN(
+        const auto batch,
+        transaction.QueryInt("DELETE FROM model_versions WHERE model = $1 AND version = $2 RETURNING batch",
+                             {model, int64_t{version}}));
+    RETURN_IF_ERROR(transaction.Execute(
+        "UPDATE live_models SET previous = 0 WHERE model = $1 AND previous = $2", {model, int64_t{version}}));
+    return store::DeleteBlob(transaction, *batch);
+  });
+}
+
 }  // namespace tundish::model_registry

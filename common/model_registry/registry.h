@@ -56,12 +56,17 @@ class Registry {
   absl::Status Promote(const Call& call, std::string_view model, int version,
                        common::v1::PromoteModelVersionResponse& response) const;
 
+  absl::Status Delete(const Call& call, std::string_view model, int version,
+                      common::v1::DeleteModelVersionResponse& response) const;
+
+  // Version 0 is the live one.
+  absl::StatusOr<common::v1::ModelVersion> Get(store::Transaction& transaction, std::string_view model,
+                                               int version) const;
+
  private:
   Registry(store::Database& database, std::string process)
       : database_(&database), process_(std::move(process)) {}
 
-  absl::StatusOr<common::v1::ModelVersion> Get(store::Transaction& transaction, std::string_view model,
-                                               int version) const;
   // Whether the new version goes live, and the end of the sentence that says so.
   using Decide =
       absl::FunctionRef<absl::StatusOr<std::pair<bool, std::string>>(store::Transaction&, LivePointer)>;

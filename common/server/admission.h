@@ -40,6 +40,14 @@ class Admission {
     room_.notify_one();
   }
 
+  struct Load {
+    int working, waiting;
+  };
+  Load load() {
+    const std::lock_guard lock(mutex_);
+    return {working_, waiting_};
+  }
+
  private:
   const int max_working_;
   const int max_waiting_;

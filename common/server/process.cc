@@ -12,6 +12,7 @@
 #include "common/base/status.h"
 #include "common/base/stop_signals.h"
 #include "common/base/text.h"
+#include "common/server/audit_service.h"
 #include "common/store/batch.h"
 
 namespace tundish::server {
@@ -60,7 +61,8 @@ void AddFlags(const ProcessSpec& spec, ProcessFlags& flags, CLI::App& app) {
   app.add_option("--log-level", flags.log_level, "debug also logs every read")
       ->check(CLI::IsMember({"debug", "info", "warning", "error"}));
   for (const std::string& peer : spec.calls) {
-    app.add_option("--" + Dashed(peer), flags.peers[peer] = Loopback(PortOf(peer)), "HOST:PORT of " + peer);
+    app.add_option("--" + Dashed(peer), flags.peers[peer] = Loopback(PortOf(peer)),
+                   "HOST:PORT of " + peer + ", or several IPv4 ones with commas");
   }
   if (!spec.calls.empty())
     app.add_option("--tls-ca", flags.ca_file, "PEM authority of the services that it calls");
@@ -142,6 +144,11 @@ absl::Status Process::Serve(Handlers handlers) {
     if (database_ == nullptr) return;
     const absl::Status swept = store::SweepBatches(*database_, absl::Minutes(10));
     if (!swept.ok()) Log(LogLevel::kWarning, "cannot sweep unpublished writes: ", swept.message());
+  });
+  std::optional<AuditService> audit;
+  if (database_ != nullptr) audit.emplace(*database_).Mount(handlers);
+  const Periodic measuring(absl::Seconds(5), [this, gauges = handlers.gauges()] {
+    for (const Handlers::Gauge& set : gauges) set(metrics_);
   });
   // First, so that a process which passes its health check has all its ports.
   RETURN_IF_ERROR(ExposeMetrics());

@@ -16,6 +16,7 @@
 #include "common/base/files.h"
 #include "common/base/limits.h"
 #include "common/base/log.h"
+#include "common/base/periodic.h"
 #include "common/base/rpc_methods.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -132,6 +133,8 @@ class GrpcServer : public Server {
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     // A caller that vanishes in the middle of a stream must not hold its place for long.
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+    // Clients look a name up again when a connection ends, and so find replicas that were added. Calls go on.
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, 300'000);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     // The spare threads poll, and tell callers that the queue is full.
     builder.SetResourceQuota(
@@ -300,6 +303,13 @@ class GrpcServer : public Server {
   std::map<const pb::ServiceDescriptor*, Service> services_;
   int port_ = 0;
   std::unique_ptr<grpc::Server> server_;
+  const Periodic measuring_{
+      absl::Seconds(1), [this] {
+        const auto [working, waiting] = admission_.load();
+        for (const auto& [state, calls] : {std::pair("working", working), std::pair("waiting", waiting)})
+          metrics_.SetGauge("tundish_calls", "Calls that are being worked on, and that wait their turn.",
+                            {{"state", state}}, calls);
+      }};
 };
 
 }  // namespace

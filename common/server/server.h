@@ -77,10 +77,16 @@ class Handlers {
                         }});
   }
 
+  // Sets some metrics, every few seconds while the process serves.
+  using Gauge = std::function<void(Metrics&)>;
+  void AddGauge(Gauge gauge) { gauges_.push_back(std::move(gauge)); }
+
   const std::vector<Entry>& entries() const { return entries_; }
+  const std::vector<Gauge>& gauges() const { return gauges_; }
 
  private:
   std::vector<Entry> entries_;
+  std::vector<Gauge> gauges_;
 };
 
 class Server {

@@ -80,6 +80,13 @@ absl::StatusOr<std::string> AddToken(const std::filesystem::path& file, Grant gr
   return token;
 }
 
+absl::Status EnsureToken(const std::filesystem::path& file, const std::filesystem::path& token_file,
+                         Grant grant) {
+  if (std::filesystem::exists(file) && std::filesystem::exists(token_file)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string token, AddToken(file, std::move(grant)));
+  return WritePrivateFile(token_file, token + "\n");
+}
+
 absl::Status RevokeTokens(const std::filesystem::path& file, std::string_view name) {
   return Edit(file, [&](std::string& text) {
     std::string kept;

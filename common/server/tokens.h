@@ -32,6 +32,10 @@ absl::StatusOr<std::vector<Grant>> ReadGrants(const std::filesystem::path& file)
 // Makes a token and adds its hash to the file, which need not exist. The token itself is not kept.
 absl::StatusOr<std::string> AddToken(const std::filesystem::path& file, Grant grant);
 
+// Does that, and puts the token in `token_file`, unless both files are there already.
+absl::Status EnsureToken(const std::filesystem::path& file, const std::filesystem::path& token_file,
+                         Grant grant);
+
 // Removes every token of that name.
 absl::Status RevokeTokens(const std::filesystem::path& file, std::string_view name);
 

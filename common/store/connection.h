@@ -1,6 +1,7 @@
 // What Database needs from an engine. Used inside common/store only.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "common/store/transaction.h"
@@ -17,6 +18,15 @@ class Connection : public Transaction {
   // Statements separated by semicolons.
   virtual absl::Status RunScript(const std::string& sql) = 0;
 };
+
+inline bool IsPostgres(std::string_view location) {
+  return location.starts_with("postgresql://") || location.starts_with("postgres://");
+}
+// A service's schema in PostgreSQL, which also names its connections, and its file in a folder.
+inline std::string SchemaOf(const std::string& service) { return "tundish_" + service; }
+inline std::filesystem::path FileOf(const std::filesystem::path& folder, const std::string& service) {
+  return folder / (service + ".sqlite");
+}
 
 absl::StatusOr<std::unique_ptr<Connection>> ConnectToSqlite(const std::string& path);
 absl::StatusOr<std::unique_ptr<Connection>> ConnectToPostgres(const std::string& url,

@@ -14,6 +14,7 @@ constexpr std::string_view kMigrations[] = {R"sql(
   CREATE TABLE requests (
     caller TEXT NOT NULL, request_id TEXT NOT NULL, method TEXT NOT NULL, time_ms BIGINT NOT NULL,
     request_sha256 TEXT NOT NULL, response BYTEA NOT NULL, PRIMARY KEY (caller, request_id));
+  CREATE INDEX requests_by_time ON requests (time_ms, caller, request_id);
   CREATE TABLE drafts (
     batch BIGINT PRIMARY KEY, table_names TEXT NOT NULL, touched_ms BIGINT NOT NULL);
   CREATE TABLE blob_chunks (
@@ -62,13 +63,13 @@ Database::~Database() = default;
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& location,
                                                          const std::string& service) {
   Connector connect;
-  if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
-    connect = [=] { return ConnectToPostgres(location, "tundish_" + service); };
+  if (IsPostgres(location)) {
+    connect = [=] { return ConnectToPostgres(location, SchemaOf(service)); };
   } else if (location.empty() || location.find("://") != std::string::npos) {
     return InvalidArgument("the database must be a folder or a postgresql:// URL");
   } else {
     RETURN_IF_ERROR(MakePrivateFolder(location));
-    connect = [=] { return ConnectToSqlite(std::filesystem::path(location) / (service + ".sqlite")); };
+    connect = [=] { return ConnectToSqlite(FileOf(location, service)); };
   }
   std::unique_ptr<Database> database(new Database(std::move(connect)));
   RETURN_IF_ERROR(database->Migrate("store", kMigrations));

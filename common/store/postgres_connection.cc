@@ -72,7 +72,7 @@ class PostgresConnection : public Connection {
     session_.exec(
         absl::StrCat("SET client_encoding = UTF8; SET client_min_messages = WARNING; "
                      "SET idle_in_transaction_session_timeout = '60s'; SET search_path = ",
-                     name));
+                     name, "; SET application_name = ", name));
     if (session_.exec("SELECT current_schema()").one_field_ref().is_null()) {
       session_.exec(absl::StrCat(begin_write_, "; CREATE SCHEMA IF NOT EXISTS ", name, "; COMMIT"));
     }

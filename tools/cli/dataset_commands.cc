@@ -110,6 +110,20 @@ absl::Status RunAnswers(Context& context, v1::ListAnswersRequest& request) {
   return context.Print(sheet, &response);
 }
 
+absl::Status RunDelete(Context& context, v1::DeleteDatasetRequest& request) {
+  const auto process = std::ranges::find_if(kLearningProcesses, [&](std::string_view name) {
+    return request.dataset().starts_with(absl::StrCat(name, "/datasets/"));
+  });
+  if (process == kLearningProcesses.end())
+    return InvalidArgument(Quoted(request.dataset()),
+                           " is not a dataset's name, such as property/datasets/3");
+  v1::DeleteDatasetResponse response;
+  RETURN_IF_ERROR(context.Call(*process, request, response));
+  Sheet sheet({"deleted", "rows"});
+  sheet.Add({response.dataset().name(), response.dataset().row_count()});
+  return context.Print(sheet, &response);
+}
+
 }  // namespace
 
 void AddDatasetCommands(CLI::App& app, Context& context) {
@@ -125,6 +139,10 @@ void AddDatasetCommands(CLI::App& app, Context& context) {
 
   const auto out = context.AddCommand(datasets, "export", "Print a dataset as CSV", RunExport);
   out.app.add_option("DATASET", *out.values.mutable_dataset(), which)->required();
+
+  const auto erase =
+      context.AddCommand(datasets, "delete", "Erase a dataset that no live version uses", RunDelete);
+  erase.app.add_option("DATASET", *erase.values.mutable_dataset(), "Its name")->required();
 
   const auto outcomes =
       context.AddCommand(datasets, "outcomes", "Record or correct results, by unit id", RunOutcomes);

@@ -29,19 +29,15 @@ std::filesystem::path LocalStack::LogOf(std::string_view process) const {
 absl::Status LocalStack::Prepare() const {
   RETURN_IF_ERROR(MakePrivateFolder(folder_));
   RETURN_IF_ERROR(MakePrivateFolder(folder_ / "logs"));
-  const bool has_hashes = std::filesystem::exists(tokens_file());
-  const auto make = [&](const std::filesystem::path& hashes, const std::filesystem::path& file,
-                        server::Grant grant) -> absl::Status {
-    if (has_hashes && std::filesystem::exists(hashes) && std::filesystem::exists(file))
-      return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::string token, server::AddToken(hashes, std::move(grant)));
-    return WritePrivateFile(file, token + "\n");
-  };
-  RETURN_IF_ERROR(make(tokens_file(), admin_token_file(), {.name = "admin", .role = common::v1::ROLE_ADMIN}));
-  RETURN_IF_ERROR(
-      make(tokens_file(), services_token_file(), {.name = "services", .role = common::v1::ROLE_READER}));
-  return make(miner_tokens_file(), evaluator_token_file(),
-              {.name = "evaluator", .role = common::v1::ROLE_EDITOR});
+  // Without the hashes, neither token is of use.
+  std::error_code ignored;
+  if (!std::filesystem::exists(tokens_file())) std::filesystem::remove(services_token_file(), ignored);
+  RETURN_IF_ERROR(server::EnsureToken(tokens_file(), admin_token_file(),
+                                      {.name = "admin", .role = common::v1::ROLE_ADMIN}));
+  RETURN_IF_ERROR(server::EnsureToken(tokens_file(), services_token_file(),
+                                      {.name = "services", .role = common::v1::ROLE_READER}));
+  return server::EnsureToken(miner_tokens_file(), evaluator_token_file(),
+                             {.name = "evaluator", .role = common::v1::ROLE_EDITOR});
 }
 
 absl::StatusOr<std::string> LocalStack::Database(const std::string& given) const {

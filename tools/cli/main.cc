@@ -2,6 +2,7 @@
 #include <absl/log/initialize.h>
 
 #include "tools/cli/commands.h"
+#include "tools/cli/operations/commands.h"
 
 int main(int argc, char** argv) {
   namespace cli = tundish::cli;
@@ -37,6 +38,9 @@ int main(int argc, char** argv) {
   cli::AddModelCommands(app, context);
   cli::AddDatasetCommands(app, context);
   cli::AddTokenCommands(app, context);
+  cli::AddSecretCommands(app, context);
+  cli::AddBackupCommands(app, context);
+  cli::AddWatchCommands(app, context);
   CLI11_PARSE(app, argc, argv);
 
   const absl::Status status = context.RunChosenCommand();

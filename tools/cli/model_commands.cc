@@ -40,6 +40,7 @@ absl::Status RunOnVersion(Context& context, Request& request) {
                    FindModelOwner(context, kTrainingProcesses, *request.mutable_model()));
   Response response;
   RETURN_IF_ERROR(context.Call(process, request, response));
+  if (std::is_same_v<Request, v1::DeleteModelVersionRequest>) Tell("This version has been deleted:");
   return PrintModelCard(context, response.version());
 }
 
@@ -118,6 +119,14 @@ void AddModelCommands(CLI::App& app, Context& context) {
                                        RunOnVersion<v1::GetModelVersionRequest, v1::GetModelVersionResponse>);
   show.app.add_option("MODEL", *show.values.mutable_model(), "A link model has its graph's name")->required();
   AddNumber(show.app, "VERSION", show.values, &v1::GetModelVersionRequest::set_version, "[the live one]");
+
+  const auto erase =
+      context.AddCommand(models, "delete", "Erase a version that is not live",
+                         RunOnVersion<v1::DeleteModelVersionRequest, v1::DeleteModelVersionResponse>);
+  erase.app.add_option("MODEL", *erase.values.mutable_model(), "A link model has its graph's name")
+      ->required();
+  AddNumber(erase.app, "VERSION", erase.values, &v1::DeleteModelVersionRequest::set_version, "From 1")
+      ->required();
 
   const auto promote =
       context.AddCommand(models, "promote", "Make a version live; an older one rolls back",

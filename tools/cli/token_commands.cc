@@ -61,7 +61,8 @@ void AddTokenCommands(CLI::App& app, Context& context) {
   for (const auto& command : {add, revoke})
     command.app.add_option("NAME", command.values.name, "A person or a system")->required();
   for (const auto& command : {add, list, revoke})
-    command.app.add_option("--file", command.values.file, "The file of token hashes [the local stack's]");
+    command.app.add_option("--file", command.values.file, "The file of token hashes [the local stack's]")
+        ->envname("TUNDISH_TOKENS");
   add.app.add_option("--role", add.values.role, "reader, editor or admin")->capture_default_str();
   add.app
       .add_option("--pool", add.values.pool, "In a rule miner's --file: the only pool that it may use [any]")

@@ -49,7 +49,16 @@ environment() {
 }
 
 use_toolchain() {
-  TUNDISH_TOOLCHAIN=$(environment "$root/environment.yml" "the toolchain (3 GB, once)") || return
+  local packages=$root/environment.yml
+  if [[ -n ${TUNDISH_CUDA:-} ]]; then
+    packages=$cache/environment-cuda.yml
+    mkdir -p "$cache"
+    sed 's/cpu_generic\*/cuda129_generic*\n  - cuda-nvcc=12.9\n  - cuda-libraries-dev=12.9\n  - cuda-nvtx-dev=12.9/' \
+      "$root/environment.yml" >"$packages"
+    # The machine that builds needs no GPU.
+    export CONDA_OVERRIDE_CUDA=12.9 TORCH_CUDA_ARCH_LIST=8.0
+  fi
+  TUNDISH_TOOLCHAIN=$(environment "$packages" "the toolchain (3 GB, once)") || return
   export TUNDISH_TOOLCHAIN
   export PATH=$root/build/bin:$TUNDISH_TOOLCHAIN/bin:$PATH
   export CCACHE_DIR=$cache/ccache CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime

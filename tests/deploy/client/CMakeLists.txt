@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(list_graphs LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+find_package(tundish 0.1 CONFIG REQUIRED)
+add_executable(list-graphs list_graphs.cc)
+target_link_libraries(list-graphs PRIVATE tundish::client)
