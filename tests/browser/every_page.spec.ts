@@ -4,16 +4,18 @@ const markup = "<img src=x onerror=alert(1)>";
 
 /** The markup is in a name of every kind that users give. */
 function fill({ run, save }) {
-  const csv = (content) => save(`${markup}.csv`, content.replaceAll("@", markup));
-  run(
-    "graph",
-    "import",
-    "g",
-    csv(
-      "head,relation,tail\n@ cause,causes,@\n@ root,causes,@ cause\n@ cause,remedy,@ cure\n@,@ link,@ root\n",
-    ),
-  );
-  run("graph", "import", "g", csv("name,type,reading,above\n@ cause,@,@ reading,1\n"));
+  const marked = (text) => text.replaceAll("@", markup);
+  const csv = (content) => save(`${markup}.csv`, marked(content));
+  const chain = (i) => `@ root ${i},causes,@ cause ${i}\n@ cause ${i},causes,@\n@,@ link,@ root ${i}\n`;
+  const chains = Array.from({ length: 12 }, (_, i) => chain(i)).join("");
+  run("graph", "import", "g", csv(`head,relation,tail\n${chains}@ cause 0,remedy,@ cure\n`));
+  run("graph", "import", "g", csv("name,type,reading,above\n@ cause 0,@,@ reading,1\n@ cure,defect,,\n"));
+
+  run("review", "propose", "g", marked("@ new"), "causes", markup);
+  const ontology = '{"types": [{"name": "@"}, {"name": "defect", "category": "problem"}]}';
+  run("ontology", "set", "g", save("ontology.json", marked(ontology)));
+  run("links", "train", "g", "--time-budget", "2s");
+  run("rules", "mine", "g", "--rounds", "0");
   run(
     "units",
     "import",
@@ -38,6 +40,17 @@ function fill({ run, save }) {
   run("route", "train", "r", history, "--route", "line", "--price", "price", "--cost", "cost");
 }
 
+/** Pages and views that show no name from a user here. */
+const nameless = [
+  "api",
+  "property/metallurgy",
+  "explore?view=export",
+  "explore?view=merges",
+  "train?view=versions",
+  "rules?view=versions",
+  "diagnosis/train?view=graph",
+];
+
 const linksIn = (page, menu) =>
   page
     .locator(`nav[aria-label=${menu}] a`)
@@ -45,9 +58,11 @@ const linksIn = (page, menu) =>
 
 // It follows the menus, so a new page or view is covered as soon as it is listed.
 test("every page shows markup as text, passes axe and fits a tablet", async ({ page, open, stack }) => {
+  test.slow();
   fill(stack);
   await page.setViewportSize(tablet);
-  const subject = new URLSearchParams({ id: markup, defect: markup, entity: markup, question: markup });
+  const subject = new URLSearchParams({ end: `${markup} root 1` });
+  for (const name of ["id", "defect", "entity", "question", "start", "head"]) subject.set(name, markup);
   const [faults, silent, seen] = [[], [], new Set()];
   await open("");
   const queue = await linksIn(page, "Areas");
@@ -64,13 +79,14 @@ test("every page shows markup as text, passes axe and fits a tablet", async ({ p
     if (await box.count()) await box.setInputFiles(file(`${markup}.csv`, `${markup},b\n${markup},1\n`));
     faults.push(...(await faultsOf(page)));
     if (await page.locator("[onerror], main img").count()) faults.push(`${name} has markup from a user`);
-    if (!(await page.locator("main").textContent()).includes(markup)) silent.push(name);
+    const shown = (main) =>
+      [main.textContent, ...[...main.querySelectorAll("input")].map(({ value }) => value)].join();
+    if (!(await page.locator("main").evaluate(shown)).includes(markup)) silent.push(name);
     // The first view is the page itself.
     queue.push(...(await linksIn(page, "Pages")), ...(await linksIn(page, "Views")).slice(1));
   }
   expect(faults).toEqual([]);
   expect(seen.size).toBeGreaterThan(40);
-  // A page that shows no name has not been put to the test. A few have none to show.
-  console.log(seen.size, silent);
-  expect(silent.length, silent.join(", ")).toBeLessThan(seen.size / 4);
+  // A page that shows no name has not been put to the test: give it one in `fill`, or list it as nameless.
+  expect(silent.filter((name) => !nameless.includes(name))).toEqual([]);
 });

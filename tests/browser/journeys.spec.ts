@@ -154,7 +154,7 @@ test("a metallurgist trains on coils, and the home page leads to one that will m
   await press(page, "Import and put in force");
   await expect(page.getByRole("heading", { name: "Version 1, in force" })).toBeVisible();
 
-  // The new coils have no lab results, and their furnace has been set far hotter.
+  // The new coils have no lab results, and have all stayed long in the furnace.
   const [header, ...coils] = simulate("--coils", "130", "--seed", "1")
     .trim()
     .split("\n")

@@ -47,7 +47,9 @@ def main(host: str, port: int, coil_id: str) -> None:
     routes = route_pb2_grpc.RouteServiceStub(connect(host, port + 5))
 
     # The coil is slit from one of the demo's, so it inherits that one's readings and its heat's chemistry.
-    coil = units_pb2.Unit(id=coil_id, kind="coil", parents=["SIM-C00003-1"], readings={"width_mm": 1100}, simulated=True)
+    coil = units_pb2.Unit(
+        id=coil_id, kind="coil", parents=["SIM-C00003-1"], readings={"width_mm": 1100}, simulated=True
+    )
     report = units_pb2.RecordUnitsRequest(units=[coil], request_id=f"slit {coil_id}")
     print("new units:", units.RecordUnits(report, metadata=token).changes.created)
 
