@@ -11,7 +11,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_LIBDIR lib)
+# The same in the build and when installed. To make room for a change, CMake would add an empty entry, which has
+# programs look for libraries in the current folder.
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 # Abseil was built with NDEBUG, and its Mutex links only against code that was too.
 add_compile_definitions(NDEBUG)

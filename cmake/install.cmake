@@ -1,4 +1,4 @@
-# `cmake --install` has two components. runtime is the programs with the libraries that they load, and can be moved.
+# `cmake --install` has two components. runtime is the programs, to which tools/package adds the libraries that they load.
 # development is the protos, and a client library that find_package(tundish) finds.
 include(CMakePackageConfigHelpers)
 
@@ -7,17 +7,8 @@ set(programs tundish-graph tundish-link-prediction tundish-property tundish-diag
 if(TUNDISH_FRONT_ENDS)
   list(APPEND programs tundish tundish-gateway)
 endif()
-install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET loaded RUNTIME COMPONENT runtime)
-install(TARGETS protos EXPORT tundish RUNTIME_DEPENDENCY_SET loaded LIBRARY COMPONENT runtime)
-foreach(tool pg_dump pg_restore)
-  find_program(${tool}_path ${tool} REQUIRED)
-  add_executable(${tool} IMPORTED)
-  set_target_properties(${tool} PROPERTIES IMPORTED_LOCATION ${${tool}_path})
-  install(IMPORTED_RUNTIME_ARTIFACTS ${tool} RUNTIME_DEPENDENCY_SET loaded RUNTIME COMPONENT runtime)
-endforeach()
-# The C library and the GPU's driver are the host's.
-install(RUNTIME_DEPENDENCY_SET loaded COMPONENT runtime DIRECTORIES ${CMAKE_PREFIX_PATH}/lib
-        PRE_EXCLUDE_REGEXES "^(ld-linux|libc|libcuda|libdl|libm|libnsl|libpthread|libresolv|librt|libutil)[.-]")
+install(TARGETS ${programs} RUNTIME COMPONENT runtime)
+install(TARGETS protos EXPORT tundish LIBRARY COMPONENT runtime)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/tundish COMPONENT runtime)
 install(DIRECTORY docs DESTINATION share/tundish COMPONENT runtime)
 

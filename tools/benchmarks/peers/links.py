@@ -11,8 +11,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import torch
-from link_networks import MODELS, LinkNetwork
 from torch import Tensor
+
+from link_networks import MODELS, LinkNetwork
 
 CHECKS = 5
 MOST_VALIDATED = 2000
