@@ -4,11 +4,11 @@
 #include <absl/strings/str_join.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "common/base/text.h"
 #include "common/snapshot/name_key.h"
 #include "common/snapshot/schema.h"
+#include "services/graph/fusion/blocks.h"
 #include "services/graph/fusion/word_variants.h"
 
 namespace tundish::graph {
@@ -21,7 +21,7 @@ using Words = absl::InlinedVector<uint32_t, 4>;
 // Log odds, like a Variant's.
 constexpr float kSameLetters = 5, kOtherOrder = 0.3F, kPerSharedWord = 1.8F, kAllNeighbours = 4,
                 kSecondChange = 1, kFarBehind = 3;
-constexpr size_t kLongestName = 12, kTriedInPairs = 3, kComparedNeighbours = 1'000, kLargestBlock = 8;
+constexpr size_t kLongestName = 12, kTriedInPairs = 3, kComparedNeighbours = 1'000;
 
 struct Name {
   EntityId entity;
@@ -86,6 +86,23 @@ std::string NumbersIn(std::string_view name) {
   return numbers;
 }
 
+// A polynomial hash of some letters, from which that of a longer run follows without reading them again.
+struct Letters {
+  explicit Letters(std::u32string_view word) : first(word.front()), ends_with_digit(IsDigit(word.back())) {
+    for (const char32_t c : word) {
+      hash = hash * kBase + c;
+      power *= kBase;
+    }
+  }
+
+  static bool IsDigit(char32_t c) { return c >= '0' && c <= '9'; }
+  static constexpr uint64_t kBase = 0x9E3779B97F4A7C15;
+
+  uint64_t hash = 0, power = 1;
+  char32_t first;
+  bool ends_with_digit;
+};
+
 class Finder {
  public:
   explicit Finder(const snapshot::Snapshot& graph) : graph_(graph) {
@@ -107,14 +124,23 @@ class Finder {
       }
     }
     variants_ = FindVariants(words_);
-    letters_.reserve(names_.size());
+
+    for (const WordUse& word : words_) letters_of_.emplace_back(word.text);
+    std::vector<Blocks::Entry> letters, unordered, initials;
     for (uint32_t name = 0; name < names_.size(); ++name) {
       const Words& words = names_[name].words;
-      Note(letters_[LettersKey(words)], name);
-      if (words.size() >= 2) Note(unordered_[UnorderedKey(words)], name);
-      if (const std::u32string initials = Initials(words); places.contains(initials))
-        Note(initials_[places[initials]], name);
+      letters.push_back({LettersKey(words), name});
+      if (words.size() < 2) continue;
+      unordered.push_back({UnorderedKey(words), name});
+      if (const auto word = places.find(Initials(words)); word != places.end())
+        initials.push_back({word->second, name});
     }
+    for (auto* entries : {&letters, &unordered, &initials}) std::ranges::sort(*entries);
+    letters_ = Blocks(letters);
+    // A name's own keys need no look-up unless another name has them too.
+    shared_letters_ = Blocks(letters, 2);
+    unordered_ = Blocks(unordered, 2);
+    initials_ = Blocks(initials);
   }
 
   // The likeliest entity that a name may be another way to write.
@@ -124,7 +150,8 @@ class Finder {
     // "Co" is not "CO".
     const bool is_symbol = words.size() == 1 && words_[words[0]].text.size() <= 2 &&
                            !snapshot::IsDense(words_[words[0]].text[0]);
-    Consider(name, letters_, LettersKey(words), is_symbol ? -2 : kSameLetters, "the same letters", best);
+    Consider(name, shared_letters_, LettersKey(words), is_symbol ? -2 : kSameLetters, "the same letters",
+             best);
     if (words.size() > kLongestName) return best;
     if (words.size() >= 2)
       Consider(name, unordered_, UnorderedKey(words), kOtherOrder, "the words in another order", best);
@@ -155,19 +182,19 @@ class Finder {
   const std::vector<Name>& names() const { return names_; }
 
  private:
-  using Block = absl::InlinedVector<uint32_t, 2>;
-  using Blocks = absl::flat_hash_map<size_t, Block>;
-
-  static void Note(Block& block, uint32_t name) {
-    if (block.size() < kLargestBlock) block.push_back(name);
-  }
   static float Context(size_t shared_words) { return kPerSharedWord * std::min<size_t>(shared_words, 2); }
 
-  size_t LettersKey(const Words& words) const {
-    thread_local std::u32string spaced;
-    spaced.clear();
-    for (const uint32_t word : words) spaced.append(spaced.empty() ? U"" : U" ").append(words_[word].text);
-    return absl::HashOf(snapshot::KeyOf(spaced));
+  // Of the name's letters without its spaces, but for those between digits.
+  uint64_t LettersKey(const Words& words) const {
+    uint64_t key = 0;
+    bool after_digit = false;
+    for (const uint32_t word : words) {
+      const Letters& letters = letters_of_[word];
+      if (std::exchange(after_digit, letters.ends_with_digit) && Letters::IsDigit(letters.first))
+        key = key * Letters::kBase + U' ';
+      key = key * letters.power + letters.hash;
+    }
+    return key;
   }
 
   static size_t UnorderedKey(Words words) {
@@ -177,27 +204,25 @@ class Finder {
 
   std::u32string Initials(const Words& words) const {
     std::u32string initials;
-    for (const uint32_t word : words) initials += words_[word].text[0];
-    return words.size() >= 2 ? initials : U"";
+    for (const uint32_t word : words) initials += letters_of_[word].first;
+    return initials;
   }
 
   void ConsiderInitials(const Name& name, Candidate& best) const {
-    const auto block = initials_.find(name.words[0]);
-    if (block == initials_.end()) return;
+    const size_t spelled_out = initials_.Find(name.words[0]).size();
+    if (spelled_out == 0) return;
     const WordUse& word = words_[name.words[0]];
     const bool has_vowel = word.text.find_first_of(U"aeiou") != std::u32string::npos;
     const bool in_capitals = std::ranges::none_of(graph_.DisplayName(name.entity), absl::ascii_islower);
     const float evidence = (word.text.size() == 2 ? -2.5F : 1.5F) + (has_vowel && !in_capitals ? -1 : 0) -
-                           2 * std::log(block->second.size());
+                           2 * std::log(spelled_out);
     Consider(name, initials_, name.words[0], evidence, "initials", best);
   }
 
   void Consider(const Name& name, const Blocks& blocks, size_t key, float evidence, std::string_view how,
                 Candidate& best) const {
-    const auto block = blocks.find(key);
-    if (block == blocks.end()) return;
-    for (const uint32_t place : block->second) {
-      const EntityId other = names_[place].entity;
+    for (const Blocks::Entry& entry : blocks.Find(key)) {
+      const EntityId other = names_[entry.name].entity;
       if (other == name.entity || evidence + kAllNeighbours + kFarBehind <= best.evidence ||
           !TypesAgree(graph_, name.entity, other) ||
           NumbersIn(graph_.Name(name.entity)) != NumbersIn(graph_.Name(other)) ||
@@ -212,10 +237,11 @@ class Finder {
 
   const snapshot::Snapshot& graph_;
   std::vector<WordUse> words_;
+  std::vector<Letters> letters_of_;
   std::vector<Name> names_;
   std::vector<std::vector<Variant>> variants_;
   // Names by their letters, by their words in any order, and by the word that their initials make.
-  Blocks letters_, unordered_, initials_;
+  Blocks letters_, shared_letters_, unordered_, initials_;
 };
 
 }  // namespace
@@ -226,6 +252,7 @@ std::vector<Duplicate> FindDuplicates(const snapshot::Snapshot& graph, double mi
                         std::exp(-candidate.evidence));
   };
   const Finder finder(graph);
+
   std::vector<Candidate> candidates;
   for (const Name& name : finder.names()) {
     if (const Candidate best = finder.Best(name); !best.how.empty() && score(best) >= min_score)

@@ -177,7 +177,9 @@ class Finder {
 
   void AddSlip(uint32_t typed, uint32_t meant) {
     const Word a = words_[typed].text, b = words_[meant].text;
-    if (b.size() < 4 || snapshot::EditDistance(a, b) != 1 || AreOpposed(a, b)) return;
+    // The same slip is seldom made in many names, unless the word itself is in very many.
+    const bool is_established = words_[typed].names >= 5 && words_[meant].names < 10 * words_[typed].names;
+    if (is_established || b.size() < 4 || snapshot::EditDistance(a, b) != 1 || AreOpposed(a, b)) return;
     Add(typed, {meant, Kind::kTypo, OfSlip(a, b) + Standing(typed, meant)});
   }
 
