@@ -89,9 +89,13 @@ class Training {
       const Part part = first.Take("rules", small ? 0.1 : 0.4);
       ASSIGN_OR_RETURN(model_.members.rules, FitRules(split_, part));
     }
+    std::vector<kgtbrn::Settings> candidates = kgtbrn::CandidateSettings(split_, options_.labels);
+    // Among many entities the branches would take most of each answer's time, and the judge does their work.
+    if (IsBlend() && !small) {
+      for (kgtbrn::Settings& settings : candidates) settings.branches = kgtbrn::BranchUse::kNone;
+    }
     ASSIGN_OR_RETURN(kgtbrn::Trained tuned,
-                     kgtbrn::Tune(split_, kgtbrn::CandidateSettings(split_, options_.labels),
-                                  std::bind_front(&Validation::Mrr, &validation),
+                     kgtbrn::Tune(split_, candidates, std::bind_front(&Validation::Mrr, &validation),
                                   first.Take("tuning", !IsBlend() ? 0.9
                                                        : small    ? 0.3
                                                                   : 0.55)

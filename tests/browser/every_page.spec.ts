@@ -43,6 +43,8 @@ function fill({ run, save }) {
 /** Pages and views that show no name from a user here. */
 const nameless = [
   "api",
+  "operations/audit",
+  "operations/storage",
   "property/metallurgy",
   "explore?view=export",
   "explore?view=merges",

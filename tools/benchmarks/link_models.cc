@@ -137,8 +137,10 @@ absl::Status CorruptedFacts() {
   std::ranges::shuffle(facts, random);
   const size_t wrong = facts.size() / 20;
   for (Triple& fact : std::span(facts).first(wrong)) {
-    for (const size_t end = 2 * (random() % 2); !known.insert(fact).second;)
-      fact[end] = std::next(known.begin(), random() % known.size())->at(2 * (random() % 2));
+    for (const Triple right = fact; !known.insert(fact).second;) {
+      fact = right;
+      fact[2 * (random() % 2)] = std::next(known.begin(), random() % known.size())->at(2 * (random() % 2));
+    }
   }
   ASSIGN_OR_RETURN(const auto stack, StartStack());
   const std::string file = stack->folder() / "facts.tsv";
@@ -188,9 +190,9 @@ const bool registered =
     Register("links-splits-recall", [] { return FreshSplits("recall-causes-small", 0.26); }) &&
     Register("links-splits-maintie", [] { return FreshSplits("maintie", 0.27); }) &&
     Register("links-recall",
-             [] { return Measure({{"recall-causes", {}, true, {"--time-budget", "4m"}}}); }) &&
+             [] { return Measure({{"recall-causes", {}, true, {"--time-budget", "2m"}}}); }) &&
     Register("links-wn18rr",
-             [] { return Measure({{"wn18rr", 0.52, false, {"--no-labels", "--time-budget", "4m"}}}); }) &&
+             [] { return Measure({{"wn18rr", 0.52, false, {"--no-labels", "--time-budget", "2m"}}}); }) &&
     Register("links-fb15k-237", AgainstPyTorch) && Register("links-corrupted", CorruptedFacts) &&
     Register("links-million", MillionFacts);
 

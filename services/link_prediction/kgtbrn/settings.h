@@ -9,7 +9,7 @@
 
 namespace tundish::link_prediction::kgtbrn {
 
-// Which branch a query goes through. All but the first are for comparison, and are not stored with a model.
+// Which branch a query goes through. The middle two are for comparison, and are not stored with a model.
 enum class BranchUse { kBySide, kConnectionOnly, kCapsuleOnly, kNone };
 
 struct Settings {

@@ -1,9 +1,8 @@
 #include "services/property/method/gcn/kernels.h"
 
+#include "common/learning/vector_targets.h"
 #include "services/property/method/gcn/optimiser.h"
 
-// Highway compiles this file once for each of AVX-512, AVX2 and the baseline.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "services/property/method/gcn/kernels.cc"
 // clang-format off

@@ -13,6 +13,8 @@ import { ExplorePage } from "../pages/explore/ExplorePage";
 import { HomePage } from "../pages/home/HomePage";
 import { ImportPage } from "../pages/import/ImportPage";
 import { knowledgeAreas } from "../pages/knowledge/pages";
+import { AuditPage } from "../pages/operations/AuditPage";
+import { StoragePage } from "../pages/operations/StoragePage";
 import { BatchPage } from "../pages/property/BatchPage";
 import { CardPage } from "../pages/property/card/CardPage";
 import { CoilPage } from "../pages/property/coil/CoilPage";
@@ -116,6 +118,14 @@ export const areas: [Area, ...Area[]] = [
       { path: "route/model", title: "Model card", Component: RouteCardPage },
       { path: "route/finished", title: "Finished units", Component: FinishedPage },
       { path: "route/train", title: "Train", Component: HistoryPage },
+    ],
+  },
+  {
+    title: "Operations",
+    subject: "service",
+    pages: [
+      { path: "operations/audit", title: "Audit trail", Component: AuditPage },
+      { path: "operations/storage", title: "Versions and datasets", Component: StoragePage },
     ],
   },
   { title: "API", subject: "", pages: [{ path: "api", title: "API reference", Component: ReferencePage }] },
