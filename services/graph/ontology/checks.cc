@@ -131,7 +131,7 @@ void CheckKnowledge(const Meanings& meanings, Issues& issues) {
     CheckProblem(meanings, entity, causes, issues);
   }
   for (const Tangle& tangle :
-       FindTangles(effects, [&](EntityId entity) { return meanings.Causal(entity, true); })) {
+       FindTangles(graph, effects, [&](EntityId entity) { return meanings.Causal(entity, true); })) {
     issues.Add(v1::ISSUE_KIND_CYCLE, tangle.cycle[0].from, tangle.cycle, [&] {
       std::string text = tangle.size > tangle.cycle.size()
                              ? absl::StrCat(tangle.size, " entities cause each other, as in ")

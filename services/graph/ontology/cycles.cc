@@ -28,24 +28,25 @@ std::vector<Step> ShortestCycle(std::span<const EntityId> tangle, Next next) {
 
 }  // namespace
 
-std::vector<Tangle> FindTangles(std::span<const EntityId> starts, Next next) {
-  constexpr size_t kDone = SIZE_MAX;
+std::vector<Tangle> FindTangles(const snapshot::Snapshot& graph, std::span<const EntityId> starts,
+                                Next next) {
+  constexpr uint32_t kDone = UINT32_MAX, kUnseen = kDone - 1;
   struct Visit {
     // Places on `open`: its own, and the earliest that it reaches.
     size_t place, lowest;
     std::vector<Step> unfollowed;
   };
-  absl::flat_hash_map<EntityId, size_t> places;
+  std::vector<uint32_t> places(starts.empty() ? 0 : graph.entity_ids(), kUnseen);
   std::vector<EntityId> open;
   std::vector<Visit> path;
   std::vector<Tangle> tangles;
   const auto reach = [&](EntityId entity) {
-    const auto [known, is_new] = places.try_emplace(entity, open.size());
-    if (is_new) {
+    if (places[entity] == kUnseen) {
+      places[entity] = open.size();
       path.push_back({open.size(), open.size(), next(entity)});
       open.push_back(entity);
     } else if (!path.empty()) {
-      path.back().lowest = std::min(path.back().lowest, known->second);
+      path.back().lowest = std::min<size_t>(path.back().lowest, places[entity]);
     }
   };
   for (const EntityId start : starts) {

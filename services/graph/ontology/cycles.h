@@ -16,7 +16,7 @@ struct Tangle {
 
 // The tangles of two entities or more that `next` reaches from `starts`: Tarjan's algorithm, without
 // recursion.
-std::vector<Tangle> FindTangles(std::span<const EntityId> starts,
+std::vector<Tangle> FindTangles(const snapshot::Snapshot& graph, std::span<const EntityId> starts,
                                 absl::FunctionRef<std::vector<Step>(EntityId)> next);
 
 }  // namespace tundish::graph

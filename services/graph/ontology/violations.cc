@@ -153,7 +153,7 @@ class Violations {
       std::erase_if(steps, [&](const Step& step) { return step.to() == entity; });
       return steps;
     };
-    for (const Tangle& tangle : FindTangles(heads_[defined], next)) {
+    for (const Tangle& tangle : FindTangles(graph_, heads_[defined], next)) {
       issues_.Add(v1::ISSUE_KIND_CONTRADICTION, tangle.cycle[0].from, tangle.cycle, [&] {
         return absl::StrCat(Quoted(Definition(defined).name()), " leads from ",
                             issues_.Named(tangle.cycle[0].from), " back to itself in ", tangle.cycle.size(),

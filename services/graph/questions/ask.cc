@@ -103,14 +103,14 @@ class Turn {
   // The question with a hole for one piece, and the other entities by their exact names.
   std::string FrameAround(const Piece* hole) const {
     std::string frame;
-    const char* done = question_.data();
+    std::string_view rest = question_;
     for (const Piece& piece : pieces_) {
       if (&piece != hole && (piece.cue != Cue::kName || piece.entities.size() != 1)) continue;
-      absl::StrAppend(&frame, std::string_view(done, piece.text.data()),
+      absl::StrAppend(&frame, std::string_view(rest.begin(), piece.text.begin()),
                       &piece == hole ? std::string(kHole) : Quote(piece.entities[0]));
-      done = piece.text.data() + piece.text.size();
+      rest = {piece.text.end(), rest.end()};
     }
-    return frame + done;
+    return absl::StrCat(frame, rest);
   }
 
   void Offer(const Piece& piece, std::span<const EntityId> choices, std::string_view why) {
@@ -258,8 +258,8 @@ class Turn {
     // "What causes X on machine Y?"
     auto before_other = std::ranges::find_if(
         pieces_, [&](const Piece& piece) { return piece.cue == Cue::kName && piece.entities[0] == other; });
-    while (before_other != pieces_.begin() && (--before_other)->cue == Cue::kFiller) {
-    }
+    if (before_other != pieces_.begin()) --before_other;
+    while (before_other != pieces_.begin() && before_other->cue == Cue::kFiller) --before_other;
     if (before_other->cue != Cue::kPreposition || query.intent == Intent::kDescribe) return std::nullopt;
     reply.text = absl::StrCat("In general, not only for ", Named(meanings_, other), ". ", reply.text);
     return reply;

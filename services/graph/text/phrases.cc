@@ -128,9 +128,8 @@ class Reader {
         if (!phrase.starts_with(units_[start].word)) continue;
         int end = start;
         const std::vector<std::string_view> words = absl::StrSplit(phrase, ' ');
-        if (std::ranges::all_of(words, [&](std::string_view word) { return IsWord(end++, word); }) &&
-            (!longest || end > longest->end))
-          longest = {&cue, start, end};
+        while (end - start < words.size() && IsWord(end, words[end - start])) ++end;
+        if (end - start == words.size() && (!longest || end > longest->end)) longest = {&cue, start, end};
       }
     }
     return longest;

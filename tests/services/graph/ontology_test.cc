@@ -158,7 +158,7 @@ TEST(Tangles, AreTheSetsThatReachEachOther) {
     };
     int tangled = 0;
     for (const graph::Tangle& tangle :
-         graph::FindTangles(all, [&](uint32_t entity) { return meanings.Causal(entity, true); })) {
+         graph::FindTangles(*snapshot, all, [&](uint32_t entity) { return meanings.Causal(entity, true); })) {
       EXPECT_EQ(tangle.size, mates(tangle.cycle[0].from));
       for (size_t i = 0; i < tangle.cycle.size(); ++i)
         EXPECT_EQ(tangle.cycle[i].to(), tangle.cycle[(i + 1) % tangle.cycle.size()].from);
