@@ -30,7 +30,7 @@ absl::Status CheckSize(const snapshot::Snapshot& graph) {
 
 absl::StatusOr<LinkData> LinkDataOf(const snapshot::Snapshot& graph) {
   RETURN_IF_ERROR(CheckSize(graph));
-  LinkData data;
+  LinkData data{.graph_uid = graph.RevisionAt(1).uid()};
   const auto add = [&](snapshot::EntityId entity) {
     return data.AddEntity(graph.Name(entity), graph.DisplayName(entity));
   };
@@ -44,6 +44,12 @@ absl::StatusOr<LinkData> LinkDataOf(const snapshot::Snapshot& graph) {
     if (graph.Exists(entity)) add(entity);
   }
   return data;
+}
+
+absl::Status CheckSameGraph(const LinkData& data, const snapshot::Snapshot& graph) {
+  if (data.graph_uid == graph.RevisionAt(1).uid()) return absl::OkStatus();
+  return FailedPrecondition("the version was trained on an earlier graph ", Quoted(graph.graph()),
+                            ", which was dropped; train or mine again");
 }
 
 std::vector<Triple> TriplesOf(const snapshot::Snapshot& graph) {

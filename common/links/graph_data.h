@@ -15,6 +15,9 @@ inline constexpr int kMaxModelRelations = 5'000;
 // All the facts of a graph as training triples. Fails if they are past a limit, or fewer than two.
 absl::StatusOr<LinkData> LinkDataOf(const snapshot::Snapshot& graph);
 
+// Fails if the data came from another graph that had this name.
+absl::Status CheckSameGraph(const LinkData& data, const snapshot::Snapshot& graph);
+
 // All its facts, in its ids.
 std::vector<Triple> TriplesOf(const snapshot::Snapshot& graph);
 

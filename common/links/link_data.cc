@@ -22,7 +22,7 @@ int32_t LinkData::AddEntity(std::string_view name, std::string_view label) {
 }
 
 LinkData WithValidationHeldOut(const LinkData& data) {
-  LinkData split{.relations = data.relations};
+  LinkData split{.relations = data.relations, .graph_uid = data.graph_uid};
   const auto entity = [&](int32_t id) { return split.AddEntity(data.entities[id], data.labels[id]); };
   const auto renumbered = [&](const Triple& triple) {
     return Triple{entity(triple.head), triple.relation, entity(triple.tail)};

@@ -72,6 +72,8 @@ struct LinkData {
   // Each without repeats.
   std::vector<Triple> train;
   std::vector<Triple> valid;
+  // Of its graph's first revision, which tells that graph from a later one of the same name.
+  std::string graph_uid;
 
   // An entity that is there already keeps its label.
   int32_t AddEntity(std::string_view name, std::string_view label);

@@ -36,6 +36,7 @@ std::string SaveLinkData(const LinkData& data) {
     stored.add_labels(data.labels[id] == data.entities[id] ? "" : data.labels[id]);
   }
   stored.set_seen(data.seen);
+  stored.set_graph_uid(data.graph_uid);
   stored.mutable_relations()->Add(data.relations.all().begin(), data.relations.all().end());
   Store(data.train, *stored.mutable_train());
   Store(data.valid, *stored.mutable_valid());
@@ -45,7 +46,7 @@ std::string SaveLinkData(const LinkData& data) {
 absl::StatusOr<LinkData> LoadLinkData(std::string_view bytes) {
   StoredData stored;
   if (!stored.ParseFromString(bytes) || stored.labels_size() != stored.entities_size()) return Damaged();
-  LinkData data{.seen = stored.seen()};
+  LinkData data{.seen = stored.seen(), .graph_uid = stored.graph_uid()};
   for (int i = 0; i < stored.entities_size(); ++i)
     data.AddEntity(stored.entities(i), stored.labels(i).empty() ? stored.entities(i) : stored.labels(i));
   for (const std::string& relation : stored.relations()) data.relations.Add(relation);

@@ -67,11 +67,15 @@ absl::Status Follower::CatchUp() {
   return status;
 }
 
-void Follower::Poll() {
+absl::Duration Follower::Poll() {
+  const absl::Time start = absl::Now();
   const absl::Status status = CatchUp();
-  if (std::exchange(following_, status.ok()) == status.ok()) return;
-  if (status.ok()) return Log(LogLevel::kInfo, "following the graphs again");
-  Log(LogLevel::kWarning, "answering from the last copies of the graphs: ", status.message());
+  if (status.ok()) caught_up_ = start;
+  const bool was_following = std::exchange(following_, status.ok());
+  if (status.ok() && !was_following) Log(LogLevel::kInfo, "following the graphs again");
+  if (!status.ok() && was_following)
+    Log(LogLevel::kWarning, "answering from the last copies of the graphs: ", status.message());
+  return absl::Now() - caught_up_;
 }
 
 }  // namespace tundish::snapshot

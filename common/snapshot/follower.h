@@ -23,7 +23,8 @@ class Follower {
 
   // Brings every graph up to date, drops deleted ones, and logs when that starts or stops failing. For one
   // thread, about once a second.
-  void Poll();
+  // Returns how long ago it last had them all.
+  absl::Duration Poll();
 
  private:
   absl::StatusOr<SnapshotPtr> Download(const SnapshotPtr& base, int until_revision) const;
@@ -32,6 +33,7 @@ class Follower {
   const client::Client graph_;
   SnapshotCache cache_;
   bool following_ = true;
+  absl::Time caught_up_ = absl::Now();
 };
 
 }  // namespace tundish::snapshot

@@ -13,7 +13,8 @@ absl::Status Run(server::Process& process) {
   if (jobs::IsWorker()) return jobs::Work(services->jobs(), services->Runners());
   server::Handlers handlers;
   services->Mount(handlers);
-  RETURN_IF_ERROR(MountUnits(*database, handlers));
+  ASSIGN_OR_RETURN(UnitService units, UnitService::Open(*database));
+  units.Mount(handlers);
   const jobs::Dispatcher dispatcher(services->jobs(), jobs::DispatcherOptions::Of(process),
                                     process.metrics());
   return process.Serve(std::move(handlers));

@@ -16,9 +16,10 @@ namespace {
 constexpr double kTrainingShare = 0.97;
 
 // Gives the options the graph's live rules, if it has any. Returns what the card should say of that.
-std::string CopyRules(const client::Client& evaluator, const std::string& graph, TrainingOptions& options) {
+std::string CopyRules(const client::Client& evaluator, const snapshot::Snapshot& graph,
+                      TrainingOptions& options) {
   reasoning_evaluator::v1::DownloadRulesRequest request;
-  request.set_graph(graph);
+  request.set_graph(graph.graph());
   reasoning_evaluator::v1::DownloadRulesResponse part;
   std::string bytes;
   int version = 0;
@@ -30,7 +31,10 @@ std::string CopyRules(const client::Client& evaluator, const std::string& graph,
   const absl::Status status =
       evaluator.Download(request, part, keep, {.timeout = absl::Minutes(2), .retry_for = absl::Seconds(1)});
   if (absl::IsFailedPrecondition(status)) return "sampled paths, since the graph has no live rules";
-  const auto rules = status.ok() ? rules::RuleModel::Load(bytes) : status;
+  auto rules = status.ok() ? rules::RuleModel::Load(bytes) : status;
+  if (const absl::Status same = rules.ok() ? links::CheckSameGraph((*rules)->data, graph) : absl::OkStatus();
+      !same.ok())
+    rules = same;
   if (!rules.ok())
     return absl::StrCat("sampled paths, since the live rules could not be copied: ",
                         rules.status().message());
@@ -69,8 +73,8 @@ absl::Status RunTraining(const snapshot::Follower& graphs, const client::Client&
   ASSIGN_OR_RETURN(const Table valid, Table::FromProto(spec.table()));
   ASSIGN_OR_RETURN(snapshot::SnapshotPtr graph, graphs.Pinned(spec.graph(), spec.min_revision()));
   ASSIGN_OR_RETURN(TrainingInput input, ReadTrainingInput(*graph, valid));
+  const std::string rules = options.method == kBlend ? CopyRules(evaluator, *graph, options) : "none";
   graph.reset();
-  const std::string rules = options.method == kBlend ? CopyRules(evaluator, spec.graph(), options) : "none";
 
   ASSIGN_OR_RETURN(TrainedModel trained, TrainLinkModel(std::move(input.data), options));
   if (!input.note.empty()) trained.card.add_notes(input.note);

@@ -3,6 +3,7 @@
 #include "common/jobs/job_service.h"
 #include "common/model_registry/model_service.h"
 #include "common/neural/device.h"
+#include "common/snapshot/following.h"
 #include "services/link_prediction/link_jobs.h"
 #include "services/link_prediction/link_prediction_service.h"
 
@@ -30,7 +31,7 @@ absl::Status Run(server::Process& process) {
   process.metrics().SetGauge("tundish_training_device",
                              "1 for the device that training takes unless told otherwise.",
                              {{"device", device}}, 1);
-  const Periodic following(absl::Seconds(1), [&] { graphs.Poll(); });
+  const Periodic following = snapshot::KeepFollowing(graphs, process.metrics());
   const jobs::Dispatcher dispatcher(job_store, jobs::DispatcherOptions::Of(process), process.metrics());
   return process.Serve(std::move(handlers));
 }

@@ -36,6 +36,7 @@ absl::StatusOr<std::shared_ptr<const Predictor>> Predictor::Make(std::shared_ptr
     return FailedPrecondition(
         "graph ", Quoted(graph->graph()),
         " has grown past the 4 million facts or 400,000 entities that a link model can be applied to");
+  RETURN_IF_ERROR(links::CheckSameGraph(model->data, *graph));
   Predictor predictor;
   predictor.model_ = std::move(model);
   predictor.graph_ = std::move(graph);

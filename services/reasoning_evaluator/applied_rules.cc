@@ -22,6 +22,7 @@ absl::StatusOr<std::shared_ptr<const AppliedRules>> AppliedRules::Make(model_reg
   if (graph->fact_count() > 2 * links::kMaxModelFacts)
     return FailedPrecondition("graph ", Quoted(graph->graph()),
                               " has grown past the 4 million facts that rules can be applied to");
+  RETURN_IF_ERROR(links::CheckSameGraph(version.As<rules::RuleModel>().data, *graph));
   return std::make_shared<const AppliedRules>(std::move(version), std::move(graph), std::move(rulings));
 }
 

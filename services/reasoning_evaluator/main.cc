@@ -1,6 +1,7 @@
 
 #include "common/base/status.h"
 #include "common/jobs/dispatcher.h"
+#include "common/snapshot/following.h"
 #include "services/reasoning_evaluator/rule_service.h"
 
 namespace tundish::reasoning_evaluator {
@@ -20,7 +21,7 @@ absl::Status Run(server::Process& process) {
   RuleService service(workshop);
   server::Handlers handlers;
   service.Mount(handlers);
-  const Periodic following(absl::Seconds(1), [&] { workshop.graphs.Poll(); });
+  const Periodic following = snapshot::KeepFollowing(workshop.graphs, process.metrics());
   const Periodic upkeep(absl::Seconds(30), [&] {
     process.metrics().SetGauge("tundish_miner_up", "1 if the rule miner answers this service.", {},
                                service.MinerProblem().empty() ? 1 : 0);

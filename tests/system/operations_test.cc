@@ -144,7 +144,8 @@ TEST(Monitoring, NamesOnlyMetricsThatTheCodeSets) {
     for (auto entry = std::filesystem::recursive_directory_iterator(SourcePath(folder));
          entry != decltype(entry)(); ++entry) {
       if (entry->path().filename() == "node_modules") entry.disable_recursion_pending();
-      if (entry->path().extension() == ".cc") code += Must(ReadFile(entry->path()));
+      if (entry->path().extension() == ".cc" || entry->path().extension() == ".h")
+        code += Must(ReadFile(entry->path()));
     }
   }
   const std::regex metric("(tundish_[a-z_0-9]+?)(_bucket)?\\b");

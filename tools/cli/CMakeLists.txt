@@ -19,5 +19,5 @@ tundish_program(tundish
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")
 set(demo ${PROJECT_SOURCE_DIR}/deploy/demo)
 target_compile_definitions(tundish PRIVATE TUNDISH_DEMO_DIR="${demo}")
-file(GLOB demo_files ${demo}/*.csv)
+file(GLOB demo_files ${demo}/*.csv ${demo}/*.txt ${PROJECT_SOURCE_DIR}/deploy/mappings/*.json)
 set_source_files_properties(demo_graphs.cc PROPERTIES OBJECT_DEPENDS "${demo_files}")

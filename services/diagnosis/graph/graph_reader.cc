@@ -130,25 +130,6 @@ class Reader {
     if (named.name() != graph_.Name(entity)) named.add_aliases(graph_.Name(entity));
   }
 
-  // "90", "4,5" or "90 °C".
-  absl::StatusOr<std::optional<double>> NumberOf(EntityId entity, Topic topic, std::string_view what) const {
-    const std::string text = words_.Value(entity, topic);
-    if (text.empty()) return std::nullopt;
-    const std::string digits = absl::StrReplaceAll(text.substr(0, text.find(' ')), {{",", "."}});
-    const size_t comma = text.find(',');
-    const bool may_be_thousands =
-        comma < digits.size() && digits.size() == comma + 4 && !text.starts_with('0');
-    const bool goes_on = text.size() > digits.size() + 1 && absl::ascii_isdigit(text[digits.size() + 1]);
-    double number = 0;
-    if (may_be_thousands || goes_on || !absl::SimpleAtod(digits, &number) || !std::isfinite(number) ||
-        (topic == Topic::kPrior && (number < 0 || number > 1))) {
-      return InvalidArgument(
-          Quoted(graph_.Name(entity)), " has the ", what, " ", Quoted(text), "; write it as ",
-          topic == Topic::kPrior ? "a number from 0 to 1" : "a plain number, such as 1500 or 4.5");
-    }
-    return number;
-  }
-
   // From the whole machine down to where the entity is. It joins the tree of equipment.
   std::vector<std::string> PlaceOf(EntityId entity) {
     std::vector<std::string> path;
@@ -170,8 +151,8 @@ class Reader {
   }
 
   absl::Status TieToPoint(EntityId entity, v1::Sign& sign) {
-    ASSIGN_OR_RETURN(const std::optional<double> above, NumberOf(entity, Topic::kAbove, "limit"));
-    ASSIGN_OR_RETURN(const std::optional<double> below, NumberOf(entity, Topic::kBelow, "limit"));
+    ASSIGN_OR_RETURN(const std::optional<double> above, words_.Number(entity, Topic::kAbove));
+    ASSIGN_OR_RETURN(const std::optional<double> below, words_.Number(entity, Topic::kBelow));
     const std::string name = words_.Value(entity, Topic::kPoint);
     if ((above || below) && name.empty() && known_.notes.size() < 3 * kMaxListed)
       known_.notes.push_back(absl::StrCat(
@@ -198,7 +179,7 @@ class Reader {
     sign.set_kind(v1::SIGN_KIND_TICK);
     sign.set_is_cause(is_cause && words_.LevelOf(entity) != Level::kSign);
     RETURN_IF_ERROR(TieToPoint(entity, sign));
-    ASSIGN_OR_RETURN(const std::optional<double> leak, NumberOf(entity, Topic::kPrior, "prior"));
+    ASSIGN_OR_RETURN(const std::optional<double> leak, words_.Number(entity, Topic::kPrior));
     const double prior = std::min(kPrior, 1.0 / known_.network.causes());
     known_.network.add_nodes()->set_leak(
         Open(leak.value_or(sign.is_cause() ? prior : prior * kFalseAlarmsPerPrior)));

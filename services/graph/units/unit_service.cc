@@ -1,7 +1,5 @@
 #include "services/graph/units/unit_service.h"
 
-#include <forward_list>
-
 #include "common/base/status.h"
 #include "common/store/requests.h"
 #include "services/graph/units/genealogy.h"
@@ -110,13 +108,6 @@ absl::Status UnitService::Associate(const Call& call, const v1::FindAssociations
     return units::LoadPopulation(store, call, request, response);
   }));
   units::FindAssociations(population, response);
-  return absl::OkStatus();
-}
-
-absl::Status MountUnits(store::Database& database, server::Handlers& handlers) {
-  static std::forward_list<UnitService> services;
-  ASSIGN_OR_RETURN(const UnitService service, UnitService::Open(database));
-  services.emplace_front(service).Mount(handlers);
   return absl::OkStatus();
 }
 

@@ -35,7 +35,4 @@ class UnitService {
   store::Database& database_;
 };
 
-// Opens and mounts a UnitService that lasts as long as the process.
-absl::Status MountUnits(store::Database& database, server::Handlers& handlers);
-
 }  // namespace tundish::graph

@@ -353,6 +353,16 @@ TEST_F(LinkService, CopiesTheLiveRulesIntoItsVersion) {
   EXPECT_EQ(chains, 2);
 }
 
+TEST_F(LinkService, InfersNothingFromTheModelOfADroppedGraphOfTheSameName) {
+  Import(PatternedPlant());
+  Finish(Train("method: 'kgtbrn'"));
+  Must(test::Ask<graph::v1::DeleteGraphRequest, graph::v1::DeleteGraphResponse>(graph_server_->Connect(),
+                                                                                "graph: 'g'"));
+  Import(PatternedPlant());
+  graphs_.Poll();
+  EXPECT_THAT(Must(Causes("defect: 'roller marks'")).notes(), ElementsAre(HasSubstr("was dropped")));
+}
+
 TEST_F(LinkService, EvaluatesOnUnseenEntitiesTooAndRefusesTriplesThatWereTrainedOn) {
   const NamedTriples facts = PatternedPlant();
   Import(facts);

@@ -10,9 +10,16 @@ import { Pager, usePaging } from "../../components/Pager";
 import { when } from "../../format";
 import { ServicePage } from "./ServicePage";
 
-const spans: [string, string][] = [["1", "A day"], ["7", "A week"], ["31", "A month"], ["3660", "Ten years"]];
+const spans: [string, string][] = [
+  ["1", "A day"],
+  ["7", "A week"],
+  ["31", "A month"],
+  ["3660", "Ten years"],
+];
 
-export const AuditPage = (): JSX.Element => <ServicePage title="Audit trail">{(service) => <Filtered service={service} />}</ServicePage>;
+export const AuditPage = (): JSX.Element => (
+  <ServicePage title="Audit trail">{(service) => <Filtered service={service} />}</ServicePage>
+);
 
 function Filtered({ service }: { service: string }): JSX.Element {
   const [days, setDays] = useState("1");
@@ -33,7 +40,12 @@ function Writes({ service, days, caller }: { service: string; days: number; call
   // Pages are counted from one start.
   const [startTime] = useState(new Date(Date.now() - days * 86_400_000).toISOString());
   const request = { startTime, caller, pageToken: paging.pageToken };
-  const query = useQuery([service, request], (signal) => new Service<typeof AuditService.method>(service, "AuditService").call("listWrites", request, signal), { delay: 150 });
+  const query = useQuery(
+    [service, request],
+    (signal) =>
+      new Service<typeof AuditService.method>(service, "AuditService").call("listWrites", request, signal),
+    { delay: 150 },
+  );
   return (
     <Loaded query={query}>
       {({ writes, nextPageToken }) =>

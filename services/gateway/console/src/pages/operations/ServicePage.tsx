@@ -21,9 +21,18 @@ export function ServicePage({ title, children }: Props): JSX.Element {
     <>
       <div class="page-head">
         <h1>{title}</h1>
-        <SelectField label="Service" value={service} options={plainOptions(services)} onChange={(chosen) => amend({ service: chosen })} />
+        <SelectField
+          label="Service"
+          value={service}
+          options={plainOptions(services)}
+          onChange={(chosen) => amend({ service: chosen })}
+        />
       </div>
-      {admin ? <Fragment key={service}>{children(service)}</Fragment> : <Empty title="This page is for admins">Sign in with an admin's token to see it.</Empty>}
+      {admin ? (
+        <Fragment key={service}>{children(service)}</Fragment>
+      ) : (
+        <Empty title="This page is for admins">Sign in with an admin's token to see it.</Empty>
+      )}
     </>
   );
 }

@@ -19,13 +19,22 @@ interface Stored {
 }
 
 async function storedIn(service: string, signal: AbortSignal): Promise<Stored[]> {
-  const versions = await allPages((paging) => modelsOf(service).call("listModelVersions", paging, signal), (page) => page.versions);
-  const datasets = withDatasets.includes(service) ? await allPages((paging) => datasetsOf(service).call("listDatasets", paging, signal), (page) => page.datasets) : [];
+  const versions = await allPages(
+    (paging) => modelsOf(service).call("listModelVersions", paging, signal),
+    (page) => page.versions,
+  );
+  const datasets = withDatasets.includes(service)
+    ? await allPages(
+        (paging) => datasetsOf(service).call("listDatasets", paging, signal),
+        (page) => page.datasets,
+      )
+    : [];
   return [
     ...versions.map((stored) => ({
       ...stored,
       amount: size(Number(stored.sizeBytes)),
-      erase: () => modelsOf(service).call("deleteModelVersion", { model: stored.model, version: stored.version }),
+      erase: () =>
+        modelsOf(service).call("deleteModelVersion", { model: stored.model, version: stored.version }),
     })),
     ...datasets.map((stored) => ({
       ...stored,
@@ -36,18 +45,28 @@ async function storedIn(service: string, signal: AbortSignal): Promise<Stored[]>
   ];
 }
 
-export const StoragePage = (): JSX.Element => <ServicePage title="Versions and datasets">{(service) => <Storage service={service} />}</ServicePage>;
+export const StoragePage = (): JSX.Element => (
+  <ServicePage title="Versions and datasets">{(service) => <Storage service={service} />}</ServicePage>
+);
 
 function Storage({ service }: { service: string }): JSX.Element {
   const query = useQuery([service], (signal) => storedIn(service, signal));
   const [doomed, setDoomed] = useState<Stored>();
   const action = (stored: Stored): JSX.Element =>
-    stored.live ? <span class="badge">in use</span> : <button type="button" aria-label={`Delete ${stored.name}`} onClick={() => setDoomed(stored)}>Delete</button>;
+    stored.live ? (
+      <span class="badge">in use</span>
+    ) : (
+      <button type="button" aria-label={`Delete ${stored.name}`} onClick={() => setDoomed(stored)}>
+        Delete
+      </button>
+    );
   return (
     <Loaded query={query}>
       {(all) =>
         all.length === 0 ? (
-          <Empty title="This service has no model versions or datasets">Training makes them. Choose another service above.</Empty>
+          <Empty title="This service has no model versions or datasets">
+            Training makes them. Choose another service above.
+          </Empty>
         ) : (
           <section class="panel stack">
             <DataTable
@@ -61,7 +80,12 @@ function Storage({ service }: { service: string }): JSX.Element {
               ]}
             />
             {doomed && (
-              <Dialog title={`Delete ${doomed.name}?`} verb="Delete for good" work={doomed.erase} onClose={() => setDoomed(undefined)}>
+              <Dialog
+                title={`Delete ${doomed.name}?`}
+                verb="Delete for good"
+                work={doomed.erase}
+                onClose={() => setDoomed(undefined)}
+              >
                 <p>Only a backup can bring it back.</p>
               </Dialog>
             )}
