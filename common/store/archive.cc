@@ -148,7 +148,7 @@ absl::StatusOr<fs::path> BackUp(const std::string& location, const std::string& 
     RETURN_IF_ERROR(CopySqlite(FileOf(location, service), FileOf(folder, service)));
     return FileOf(folder, service);
   }
-  const fs::path file = folder / (service + ".dump");
+  fs::path file = folder / (service + ".dump");
   RETURN_IF_ERROR(WritePrivateFile(file, ""));
   RETURN_IF_ERROR(RunPostgresTool(location, {"pg_dump", "--format=custom", "--compress=1",
                                              "--schema=" + SchemaOf(service), "--file=" + file.string()}));
