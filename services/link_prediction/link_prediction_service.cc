@@ -68,9 +68,9 @@ absl::Status LinkPredictionService::FindRootCauses(const Call&, const v1::FindRo
 
   // Whatever is wrong with the model, the recorded causes are still an answer.
   const auto predictor = PredictorFor(graph, response);
-  const absl::Status inferred = predictor.ok()
-                                    ? AddInferences(**predictor, *defect, recorded, wanted, limits, response)
-                                    : predictor.status();
+  absl::Status inferred = predictor.ok()
+                              ? AddInferences(**predictor, *defect, recorded, wanted, limits, response)
+                              : predictor.status();
   if (inferred.ok()) return inferred;
   response.clear_model_version();
   response.add_notes(absl::StrCat("Nothing is inferred, because ", inferred.message(), "."));
