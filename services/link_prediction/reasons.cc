@@ -110,6 +110,7 @@ class Explainer {
     for (const std::vector<snapshot::Hop>& path :
          snapshot::ShortestPaths(predictor_.graph(), ends.head, ends.tail, kLongestPath, 1)) {
       std::vector<Triple> facts;
+      facts.reserve(path.size());
       for (int32_t from = ends.head; const auto& [edge, forward] : path)
         facts.push_back(rules::TripleOf(std::exchange(from, edge->other),
                                         2 * edge->relation + (forward ? 0 : 1), edge->other));
@@ -148,6 +149,7 @@ std::vector<Reasons> Explain(const Predictor& predictor, const Query& query,
   std::vector<std::vector<rules::Reason>> rules = predictor.blend().reasoner().ReasonsFor(numbered, numbers);
   const Explainer explainer(predictor, numbered);
   std::vector<Reasons> reasons;
+  reasons.reserve(numbers.size());
   for (size_t i = 0; i < numbers.size(); ++i)
     reasons.push_back(explainer.Explain(numbers[i], std::move(rules[i])));
   return reasons;
