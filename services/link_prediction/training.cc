@@ -181,6 +181,7 @@ class Training {
     };
     for (const auto& [name, column] : blend::Blend::MemberColumns(model_.members)) {
       std::vector<double> ranks;
+      ranks.reserve(held.trials.size());
       for (const rules::Trial& trial : held.trials)
         ranks.push_back(rules::RankOf(trial, trial.features.col(column)));
       add_member(name, ranks);

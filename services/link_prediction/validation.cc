@@ -32,6 +32,7 @@ absl::StatusOr<std::vector<Guess>> Validation::EntityGuesses(const LearnedScorer
 absl::StatusOr<std::vector<Guess>> Validation::RelationGuesses(const LearnedScorer& model) const {
   ASSIGN_OR_RETURN(const auto scorer, model.WithUnseen(split_.unseen_labels()));
   std::vector<EntityPair> pairs;
+  pairs.reserve(scored_.size());
   for (const Triple& triple : scored_) pairs.push_back({triple.head, triple.tail});
   std::vector<Guess> guesses;
   RETURN_IF_ERROR(scorer->ScoreRelations(pairs, [&](size_t i, std::span<float> scores) {

@@ -167,7 +167,7 @@ TEST_F(GatewayTest, ForwardsJsonWithTheCallersTokenAndRequestId) {
 
 TEST_F(GatewayTest, PrintsZerosButNotMissingValues) {
   const Json prediction = Answer(Post(absl::StrCat("/api", kPredict), ""))["predictions"][0];
-  EXPECT_EQ(prediction, Json::parse(R"({"row": 0, "candidates": [], "error": ""})"));
+  EXPECT_EQ(prediction, Json::parse(R"({"row": 0, "candidates": [], "error": "", "note": ""})"));
 }
 
 TEST_F(GatewayTest, ServesCommonServicesOnEachProcessThatMountsThem) {

@@ -129,7 +129,11 @@ TEST(StoredLinkModel, IsRefusedIfDamagedOrNewer) {
   EXPECT_OK(load_changed([](StoredModel&) {}));
   EXPECT_THAT(load_changed([](StoredModel& s) { s.set_format_version(2); }),
               FailsWith(StatusCode::kFailedPrecondition, "newer"));
-  EXPECT_THAT(load_changed([](StoredModel& s) { s.mutable_data()->back() = 3; }),
+  EXPECT_THAT(load_changed([](StoredModel& s) {
+                links::StoredData data;
+                for (const uint32_t id : {0, 0, 3}) data.add_train(id);
+                s.mutable_data()->append(data.SerializeAsString());
+              }),
               FailsWith(StatusCode::kDataLoss, "damaged"));
   EXPECT_THAT(load_changed([](StoredModel& s) {
                 links::StoredData data;
