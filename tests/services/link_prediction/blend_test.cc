@@ -86,6 +86,7 @@ TEST(CrossFitting, LetsNoMemberSeeTheFactsThatItIsTriedOn) {
   ASSERT_EQ(Blend::MemberColumns(whole).size(), 3);
   for (const auto& [name, column] : Blend::MemberColumns(whole)) {
     std::vector<double> ranks;
+    ranks.reserve(held.trials.size());
     for (const rules::Trial& trial : held.trials)
       ranks.push_back(rules::RankOf(trial, trial.features.col(column)));
     EXPECT_LT(MeanReciprocalRank(ranks), 0.1) << name;
