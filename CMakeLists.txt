@@ -27,11 +27,11 @@ find_package(Threads REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 enable_testing()
 include(cmake/targets.cmake)
+include(cmake/cli11.cmake)
 
 add_subdirectory(protos)
 add_subdirectory(common)

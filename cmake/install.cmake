@@ -6,6 +6,7 @@ set(programs tundish-graph tundish-link-prediction tundish-property tundish-diag
              tundish-reasoning-evaluator tundish-rule-miner tundish-simulator)
 if(TUNDISH_FRONT_ENDS)
   list(APPEND programs tundish tundish-gateway)
+  install(TARGETS tundish_readers LIBRARY DESTINATION lib COMPONENT runtime)
 endif()
 install(TARGETS ${programs} RUNTIME COMPONENT runtime)
 install(TARGETS protos EXPORT tundish LIBRARY COMPONENT runtime)

@@ -18,6 +18,9 @@
 namespace tundish::server {
 namespace {
 
+// After the servers' grace for calls, and before `tundish up` or Docker would kill the process.
+constexpr absl::Duration kStopLimit = absl::Seconds(8);
+
 void AddRemoteFlags(const std::string& remote, ProcessFlags& flags, CLI::App& app) {
   const std::string flag = "--" + Dashed(remote);
   app.add_option(flag, flags.remote_address = Loopback(PortOf(remote)), "HOST:PORT of " + remote);
@@ -168,6 +171,12 @@ void Process::WaitForStop() const {
   while (!StopSignalled(absl::Hours(1))) {
   }
   Log(LogLevel::kInfo, "stopping");
+  // Neither a caller nor a long computation may hold the process up. Its store is safe against a sudden end.
+  std::thread([] {
+    absl::SleepFor(kStopLimit);
+    Log(LogLevel::kWarning, "ending with calls still open");
+    std::_Exit(0);
+  }).detach();
 }
 
 }  // namespace tundish::server

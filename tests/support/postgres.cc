@@ -18,7 +18,7 @@ absl::StatusOr<Subprocess> Postgres::Run(std::vector<std::string> arguments) con
 }
 
 absl::Status Postgres::Failure() const {
-  return absl::InternalError("PostgreSQL did not start:\n" + ReadFile(folder_.path() / "log").value_or(""));
+  return absl::InternalError("PostgreSQL failed:\n" + ReadFile(folder_.path() / "log").value_or(""));
 }
 
 absl::StatusOr<std::unique_ptr<Postgres>> Postgres::Start() {
@@ -38,6 +38,11 @@ absl::StatusOr<std::unique_ptr<Postgres>> Postgres::Start() {
 
 std::string Postgres::url() const {
   return absl::StrCat("postgresql://tundish:", password_, "@127.0.0.1:", ports_.first, "/postgres");
+}
+
+absl::Status Postgres::Execute(const std::string& sql) const {
+  ASSIGN_OR_RETURN(Subprocess psql, Run({"psql", "--no-psqlrc", "--command", sql, url()}));
+  return psql.Wait(absl::Minutes(1)) == 0 ? absl::OkStatus() : Failure();
 }
 
 void Postgres::Stop() {

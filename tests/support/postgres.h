@@ -18,6 +18,9 @@ class Postgres {
 
   std::string url() const;
 
+  // One statement, outside any transaction.
+  absl::Status Execute(const std::string& sql) const;
+
   void Stop();
   absl::Status Restart();
 

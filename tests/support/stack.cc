@@ -71,10 +71,15 @@ absl::StatusOr<std::string> Stack::Run(std::vector<std::string> arguments) const
   return std::move(ran.output);
 }
 
+absl::StatusOr<std::string> Stack::TokenFor(std::string_view process) const {
+  ASSIGN_OR_RETURN(const std::string token,
+                   ReadFile(data() / (process == "rule_miner" ? "evaluator.token" : "admin.token")));
+  return std::string(Trimmed(token));
+}
+
 absl::StatusOr<client::Client> Stack::Connect(std::string_view process) const {
-  ASSIGN_OR_RETURN(const std::string token, ReadFile(data() / "admin.token"));
-  return client::Client::Make(std::string(process), Loopback(PortOf(process, port())),
-                              {.token = std::string(Trimmed(token))});
+  ASSIGN_OR_RETURN(const std::string token, TokenFor(process));
+  return client::Client::Make(std::string(process), Loopback(PortOf(process, port())), {.token = token});
 }
 
 absl::StatusOr<int> Stack::PidOf(std::string_view process) const {

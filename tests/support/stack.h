@@ -41,7 +41,8 @@ class Stack {
   // The same, for a command that must succeed; gives its standard output.
   absl::StatusOr<std::string> Run(std::vector<std::string> arguments) const;
 
-  // As admin.
+  // The admin's, or for the miner the evaluator's.
+  absl::StatusOr<std::string> TokenFor(std::string_view process) const;
   absl::StatusOr<client::Client> Connect(std::string_view process) const;
   // 0 while it is being started again.
   absl::StatusOr<int> PidOf(std::string_view process) const;

@@ -2,7 +2,6 @@
 #include <future>
 
 #include "common/base/services.h"
-#include "common/base/text.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/stack.h"
 #include "tundish/common/v1/audit.pb.h"
@@ -31,11 +30,9 @@ class Replicas : public testing::Test {
   }
 
   client::Client Both(std::string_view process) const {
-    const std::string token =
-        Must(ReadFile(stacks_[0]->data() / (process == "rule_miner" ? "evaluator.token" : "admin.token")));
     const auto address = [&](int replica) { return Loopback(PortOf(process, stacks_[replica]->port())); };
     return Must(client::Client::Make(std::string(process), address(0) + "," + address(1),
-                                     {.token = std::string(Trimmed(token))}));
+                                     {.token = Must(stacks_[0]->TokenFor(process))}));
   }
 
   // Calls again and again until it is stopped, and gives the number of calls. Each must succeed.

@@ -1,65 +1,72 @@
-// What the gateway and the command line add to a call.
-#include "common/base/services.h"
+// Every feature through gRPC, the gateway and the command line, on a small works and on a large one.
 #include "common/base/status.h"
-#include "common/base/text.h"
-#include "tests/support/stack.h"
+#include "tests/support/features.h"
 #include "tools/benchmarks/benchmark.h"
-#include "tundish/link_prediction/v1/link_prediction.pb.h"
+#include "tundish/common/v1/access.pb.h"
 
 namespace tundish::bench {
 namespace {
 
-constexpr int kCalls = 500;
+// Ten times the demo's graph, coils, heats and motors, and ten times a batch of 1,000.
+constexpr test::WorksSize kLargeWorks = {.facts = 17'000,
+                                         .coils = 40'000,
+                                         .heats = 20'000,
+                                         .motors = 600,
+                                         .rows = 10'000,
+                                         .link_budget_seconds = 30};
 
-// One curl keeps its connection for all calls, and times each.
-absl::StatusOr<double> HttpSeconds(const test::Stack& stack) {
-  ASSIGN_OR_RETURN(const std::string token, ReadFile(stack.data() / "admin.token"));
-  std::vector<std::string> curl = {"curl",
-                                   "-sS",
-                                   "--fail",
-                                   "--noproxy",
-                                   "*",
-                                   "-w",
-                                   "%{stderr}%{time_total}\n",
-                                   "-H",
-                                   "content-type: application/json",
-                                   "-H",
-                                   absl::StrCat("authorization: Bearer ", Trimmed(token)),
-                                   "-d",
-                                   R"({"graph": "g", "defect": "centre segregation"})"};
-  curl.insert(
-      curl.end(), kCalls,
-      absl::StrCat(Loopback(stack.port()), "/api/link_prediction/LinkPredictionService/FindRootCauses"));
-  ASSIGN_OR_RETURN(const test::Ran ran, test::RunProgram(curl));
-  std::vector<double> seconds;
-  for (const std::string_view line : absl::StrSplit(ran.errors, '\n', absl::SkipEmpty())) {
-    if (!absl::SimpleAtod(line, &seconds.emplace_back())) return absl::InternalError(line);
-  }
-  return Median(seconds);
+// The median of as many runs as fit in a third of a second, after a first that may fill caches.
+absl::StatusOr<double> Milliseconds(absl::FunctionRef<absl::Status()> work) {
+  ASSIGN_OR_RETURN(const double first, Seconds(work));
+  if (first > 2) return 1e3 * first;
+  ASSIGN_OR_RETURN(const double second, Seconds(work));
+  const int runs = std::min(0.3 / second, 1'000.0);
+  ASSIGN_OR_RETURN(const double median, runs < 2 ? second : MedianSeconds(runs, work));
+  return 1e3 * median;
 }
 
-absl::Status Interfaces() {
+absl::Status TimeFeature(const test::Stack& stack, const test::Feature& feature, bool judge_gateway) {
+  ASSIGN_OR_RETURN(const client::Client client, stack.Connect(feature.process));
+  ASSIGN_OR_RETURN(const double grpc, Milliseconds([&] { return feature.Call(client); }));
+  Report({.what = feature.name + ", gRPC", .unit = "ms", .tundish = grpc});
+  if (feature.command.empty()) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const std::string token, stack.TokenFor(feature.process));
+  const test::Connection gateway(stack.port());
+  ASSIGN_OR_RETURN(const double http, Milliseconds([&] { return feature.Post(gateway, token); }));
+  Report({.what = feature.name + ", HTTP", .unit = "ms", .tundish = http});
+  if (judge_gateway && grpc < 1) {
+    common::v1::GetCallerResponse caller;
+    ASSIGN_OR_RETURN(const double empty,
+                     Milliseconds([&] { return client.Call(common::v1::GetCallerRequest(), caller); }));
+    Report({.what = "  the gateway adds, in empty gRPC calls", .tundish = (http - grpc) / empty, .bound = 7});
+  }
+  ASSIGN_OR_RETURN(const double command, Milliseconds([&] { return stack.Run(feature.command).status(); }));
+  Report({.what = feature.name + ", command", .unit = "ms", .tundish = command});
+  return absl::OkStatus();
+}
+
+absl::Status Interfaces(test::WorksSize size) {
+  // Not the seed of the tests.
+  size.seed = 41;
+  ASSIGN_OR_RETURN(const test::Works works, test::Works::Simulate(size));
   ASSIGN_OR_RETURN(const auto stack, test::Stack::Start());
-  RETURN_IF_ERROR(stack->Run({"graph", "import", "g", test::SourcePath("deploy/demo/casting.csv")}).status());
-  ASSIGN_OR_RETURN(const client::Client service, stack->Connect("link_prediction"));
-  link_prediction::v1::FindRootCausesRequest request;
-  request.set_graph("g");
-  request.set_defect("centre segregation");
-  link_prediction::v1::FindRootCausesResponse response;
-  ASSIGN_OR_RETURN(const double grpc, MedianSeconds(kCalls, [&] { return service.Call(request, response); }));
-  ASSIGN_OR_RETURN(const double http, HttpSeconds(*stack));
-  ASSIGN_OR_RETURN(const double command,
-                   MedianSeconds(20, [&] { return stack->Run({"causes", "g", request.defect()}).status(); }));
-  for (const auto& [way, seconds] :
-       {std::pair("gRPC", grpc), {"the gateway", http}, {"the command line", command}}) {
-    Report({.what = absl::StrCat("centre segregation's causes through ", way),
-            .unit = "ms",
-            .tundish = 1e3 * seconds});
+  for (const std::vector<test::SetUpStep>& steps : {works.Imports(), works.Trainings()}) {
+    for (const test::SetUpStep& step : steps) {
+      ASSIGN_OR_RETURN(const double seconds, Seconds([&] { return stack->Run(step.command).status(); }));
+      Report({.what = step.name + ", command", .unit = "s", .tundish = seconds});
+    }
+  }
+  ASSIGN_OR_RETURN(const std::vector<test::Feature> features, FeaturesOf(works));
+  for (const test::Feature& feature : features) {
+    if (const absl::Status timed = TimeFeature(*stack, feature, size.rows == 1); !timed.ok())
+      return WithContext(timed, feature.name);
   }
   return absl::OkStatus();
 }
 
-const bool registered = Register("interfaces", Interfaces);
+const bool registered = Register("interfaces-small", [] { return Interfaces(test::kSmallWorks); }) &&
+                        Register("interfaces-large", [] { return Interfaces(kLargeWorks); });
 
 }  // namespace
 }  // namespace tundish::bench

@@ -7,8 +7,8 @@
 #include "common/base/status.h"
 #include "common/table_readers/read_table.h"
 #include "tools/benchmarks/benchmark.h"
+#include "tools/benchmarks/job_cost.h"
 #include "tools/benchmarks/link_sets.h"
-#include "tools/benchmarks/processes.h"
 
 namespace tundish::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include "common/table/csv_writer.h"
 #include "tests/support/stack.h"
 #include "tools/benchmarks/benchmark.h"
-#include "tools/benchmarks/processes.h"
+#include "tools/benchmarks/job_cost.h"
 #include "tools/simulator/strip_mill.h"
 
 namespace tundish::bench {
@@ -33,7 +33,7 @@ absl::Status MillionRows() {
           .bound = 2});
   Report({.what = "peak memory of the service, which stores the upload",
           .unit = "GiB",
-          .tundish = StatusNumber(absl::StrCat("/proc/", service), "VmHWM:") / kKibInGib,
+          .tundish = test::StatusNumber(service, "VmHWM") / kKibInGib,
           .bound = 2});
   Report({.what = "from the file to a live model", .unit = "s", .tundish = cost.seconds});
   return absl::OkStatus();

@@ -8,8 +8,8 @@
 #include "common/table_readers/read_table.h"
 #include "tests/support/stack.h"
 #include "tools/benchmarks/benchmark.h"
+#include "tools/benchmarks/job_cost.h"
 #include "tools/benchmarks/link_sets.h"
-#include "tools/benchmarks/processes.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
 #include "tundish/reasoning_evaluator/v1/reasoning_evaluator.pb.h"
 
@@ -100,25 +100,23 @@ class Bench {
               .bound = proofs == 0 ? most_ms : std::nullopt});
     }
     v1::PredictByRulesResponse answers;
-    const double before = CpuSecondsOf(evaluator_);
+    const double before = test::CpuSecondsOf(evaluator_);
     RETURN_IF_ERROR(service.Call(batch, answers));
     Report({.what = split.name + ": a query with proofs, in one call for all",
             .unit = "CPU ms",
-            .tundish = 1e3 * (CpuSecondsOf(evaluator_) - before) / batch.queries_size(),
+            .tundish = 1e3 * (test::CpuSecondsOf(evaluator_) - before) / batch.queries_size(),
             .bound = most_ms});
     return absl::OkStatus();
   }
 
-  double EvaluatorGib() const {
-    return StatusNumber(absl::StrCat("/proc/", evaluator_), "VmHWM:") / 1048576.0;
-  }
+  double EvaluatorGib() const { return test::StatusNumber(evaluator_, "VmHWM") / 1048576.0; }
 
  private:
   // Once the last worker has been reaped.
   double CpuSeconds() const {
-    while (PeakOfChildren(evaluator_) > 0) absl::SleepFor(absl::Milliseconds(50));
+    while (!test::ChildrenOf(evaluator_).empty()) absl::SleepFor(absl::Milliseconds(50));
     absl::SleepFor(absl::Milliseconds(500));
-    return CpuSecondsOf(evaluator_) + CpuSecondsOf(miner_);
+    return test::CpuSecondsOf(evaluator_) + test::CpuSecondsOf(miner_);
   }
 
   std::unique_ptr<test::Stack> stack_;

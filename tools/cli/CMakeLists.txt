@@ -1,9 +1,10 @@
 find_package(indicators CONFIG REQUIRED)
 
-# CLI11 takes long to optimise. Below -O1, the linker would give the libraries this code's slow copies of templates.
-tundish_precompiled_header(cli_pch pch.h DEPS base_pch CLI11::CLI11 OPTIONS -O1)
+# Commands are not worth optimising further. Below -O1, the linker would give the libraries this code's slow copies of templates.
+tundish_precompiled_header(cli_pch pch.h DEPS base_pch cli11 OPTIONS -O1)
 add_subdirectory(knowledge)
 add_subdirectory(operations)
+add_subdirectory(readers)
 add_subdirectory(units)
 tundish_program(tundish
   SOURCES cause_commands.cc context.cc dataset_commands.cc demo.cc file_rows.cc
@@ -14,8 +15,9 @@ tundish_program(tundish
           property_answer_commands.cc property_train_commands.cc token_commands.cc
           route_answer_commands.cc route_train_commands.cc rule_commands.cc
   DEPS knowledge_commands operation_commands unit_commands
-       client simulator table_readers tokens indicators::indicators absl::log_initialize absl::log_globals
+       client simulator late_readers tokens indicators::indicators absl::log_initialize absl::log_globals
   PCH cli_pch)
+add_dependencies(tundish tundish_readers)
 target_compile_definitions(tundish PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")
 set(demo ${PROJECT_SOURCE_DIR}/deploy/demo)
 target_compile_definitions(tundish PRIVATE TUNDISH_DEMO_DIR="${demo}")

@@ -2,6 +2,7 @@
 # Sourced by the scripts in tools/: installs the toolchain once and puts it on the PATH.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+preset=
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/tundish
 
 # Prints the path of a program that can make a conda environment, downloading micromamba if there is none.
@@ -65,15 +66,26 @@ use_toolchain() {
 }
 
 # Brings the given Ninja targets up to date, one build at a time. Silent when there is nothing to do.
+# After use_preset it builds that preset.
 build() {
-  mkdir -p "$root/build"
+  local folder=build${preset:+/$preset}
+  mkdir -p "$root/$folder"
   (
     flock 9
     cd "$root" || exit
-    if [[ $(cat build/toolchain 2>/dev/null) != "$TUNDISH_TOOLCHAIN" ]]; then
-      cmake --fresh --preset default -Wno-author || exit
-      echo "$TUNDISH_TOOLCHAIN" >build/toolchain
+    if [[ $(cat "$folder/toolchain" 2>/dev/null) != "$TUNDISH_TOOLCHAIN" ]]; then
+      cmake --fresh --preset "${preset:-default}" -Wno-author || exit
+      echo "$TUNDISH_TOOLCHAIN" >"$folder/toolchain"
     fi
-    [[ $(ninja -C build -n "$@" 2>&1) == *"no work to do"* ]] || ninja -C build -j "$(nproc)" -k 5 "$@"
+    [[ $(ninja -C "$folder" -n "$@" 2>&1) == *"no work to do"* ]] || ninja -C "$folder" -j "$(nproc)" -k 5 "$@"
   ) 9>"$root/build/build.lock" >&2 </dev/null
+}
+
+# use_preset asan|tsan: from here on, builds and runs the programs of that CMake preset.
+use_preset() {
+  preset=$1
+  export PATH=$root/build/$preset/bin:$PATH
+  # The libraries are not instrumented, so the marks that their headers put on containers and arenas go stale.
+  export ASAN_OPTIONS=detect_container_overflow=0:allow_user_poisoning=0:detect_odr_violation=0:quarantine_size_mb=64
+  export UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
 }

@@ -6,9 +6,9 @@
 #include "common/base/subprocess.h"
 #include "common/table/table_stream.h"
 #include "services/gateway/http_server.h"
-#include "tests/services/gateway/raw_http.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/free_port.h"
+#include "tests/support/raw_http.h"
 #include "tests/support/test_server.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 #include "tundish/link_prediction/v1/link_prediction.pb.h"
@@ -20,9 +20,11 @@ namespace {
 namespace graphs = graph::v1;
 namespace links = link_prediction::v1;
 using Json = nlohmann::json;
+using test::Connection;
 using test::Eventually;
 using test::FailsWith;
 using test::Must;
+using test::Reply;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;

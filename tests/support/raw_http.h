@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace tundish::gateway {
+namespace tundish::test {
 
 struct Reply {
   // 0 if the connection ended without an answer.
@@ -12,7 +12,7 @@ struct Reply {
   std::string body;
 };
 
-// To a loopback port. The destructor hangs up.
+// To a loopback port. If nothing listens there, it ends without an answer. The destructor hangs up.
 class Connection {
  public:
   explicit Connection(int port);
@@ -23,8 +23,11 @@ class Connection {
   // Waits for one whole answer.
   Reply Receive() const;
 
+  // Both of those, for a well-formed call.
+  Reply Post(const std::string& path, const std::string& token, const std::string& body) const;
+
  private:
   int socket_;
 };
 
-}  // namespace tundish::gateway
+}  // namespace tundish::test

@@ -5,7 +5,8 @@
 #include "common/base/rpc_methods.h"
 #include "common/base/services.h"
 #include "common/base/text.h"
-#include "tests/support/command_test.h"
+#include "tests/stress/length.h"
+#include "tests/stress/trained_stack.h"
 #include "tundish/common/v1/jobs.pb.h"
 
 namespace tundish::test {
@@ -83,53 +84,41 @@ std::vector<std::string> BadValues(const pb::Descriptor& type, int depth) {
   return all;
 }
 
-// It names what the stack has, wherever its fields have the usual names, and then takes the bad value.
-Request RequestOf(const pb::MethodDescriptor& method, const std::string& bad) {
+// It names what the stack has, wherever its fields have the usual names.
+Request UsualRequest(const pb::MethodDescriptor& method, const std::string& entity) {
   Request request(Prototype(*method.input_type()).New());
   const std::string model = method.service()->name() == "FailureService" ? "motors" : "g";
   for (const auto& [name, value] : std::map<std::string, std::string>{
-           {"graph", "g"}, {"model", model}, {"defect", "e5"}, {"entity", "e5"}}) {
+           {"graph", "g"}, {"model", model}, {"defect", entity}, {"entity", entity}}) {
     const Field* const field = method.input_type()->FindFieldByName(name);
     if (field != nullptr && field->type() == Field::TYPE_STRING && !field->is_repeated())
       request->GetReflection()->SetString(request.get(), field, value);
   }
-  EXPECT_TRUE(pb::TextFormat::MergeFromString(bad, request.get())) << bad.substr(0, 200);
   return request;
 }
 
-class EveryMethod : public CommandTest {
+class EveryMethod : public TrainedStack {
  protected:
-  void SetUp() override {
-    Start({});
-    std::string facts = "head,relation,tail\n", cases = "fault,noise\n";
-    for (int i = 0; i < 20; ++i) {
-      absl::StrAppend(&facts, "e", i, ",causes,e", i + 1, "\n");
-      absl::StrAppend(&cases, i % 2 == 0 ? "bearing,yes\n" : "seal,no\n");
-    }
-    const auto simulated = [&](std::vector<std::string> arguments) {
-      arguments.insert(arguments.begin(), "tundish-simulator");
-      return File("simulated.csv", Must(RunProgram(arguments)).output);
-    };
-    Run({"graph", "import", "g", File("g.csv", facts)});
-    Run({"links", "train", "g"});
-    Run({"rules", "mine", "g", "--rounds", "0"});
-    Run({"diagnosis", "train", "g", File("cases.csv", cases), "--cause", "fault"});
-    Run({"property", "train", "g", simulated({"--coils", "60"}), "--target", "yield_mpa"});
-    Run({"route", "train", "g", simulated({"finishing", "--log", "--coils", "300"}), "--unit", "coil_id",
-         "--step", "aggregate", "--time", "time", "--price", "price", "--cost", "cost"});
-    Run({"failure", "train", "motors", simulated({"motors", "--count", "12"}), "--unit", "motor", "--time",
-         "day", "--failed", "failed"});
+  // A valid request where a feature has one, so that the bad value gets past the first checks.
+  std::pair<Request, std::shared_ptr<const Table>> RequestOf(const pb::MethodDescriptor& method,
+                                                             const std::string& bad) const {
+    const auto feature = std::ranges::find(features_, method.input_type(),
+                                           [](const Feature& one) { return one.request->GetDescriptor(); });
+    Request request = UsualRequest(method, works().defect());
+    if (feature != features_.end()) request->CopyFrom(*feature->request);
+    EXPECT_TRUE(pb::TextFormat::MergeFromString(bad, request.get())) << bad.substr(0, 200);
+    const bool whole = feature != features_.end() && !bad.starts_with("table:");
+    return {std::move(request), whole ? feature->table : std::make_shared<Table>()};
   }
 
   // A job that it starts is cancelled.
-  static absl::Status Ask(const client::Client& client, const pb::MethodDescriptor& method,
-                          const pb::Message& request, std::optional<std::string> token = {}) {
+  absl::Status Ask(const client::Client& client, const pb::MethodDescriptor& method, const std::string& bad,
+                   std::optional<std::string> token = {}) const {
+    const auto [request, table] = RequestOf(method, bad);
     const Request response(Prototype(*method.output_type()).New());
     const client::CallOptions options = {
         .token = std::move(token), .timeout = absl::Seconds(30), .retry_for = {}};
-    absl::Status status = method.server_streaming()
-                              ? client.Download(request, *response, absl::OkStatus, options)
-                              : client.Call(request, *response, options);
+    absl::Status status = Send(client, *request, *table, *response, options);
     if (const Field* const field = method.output_type()->FindFieldByName("job");
         status.ok() && field != nullptr) {
       common::v1::CancelJobRequest cancel;
@@ -149,29 +138,23 @@ TEST_F(EveryMethod, RefusesLesserTokensAndSurvivesABadValueInEachField) {
       {common::v1::ROLE_READER, std::string(Trimmed(Run({"tokens", "add", "r", "--role", "reader"})))},
       {common::v1::ROLE_EDITOR, std::string(Trimmed(Run({"tokens", "add", "e", "--role", "editor"})))}};
   std::vector<std::pair<std::string_view, client::Client>> clients;
-  for (const std::string_view process : kProcesses | std::views::drop(1)) {
-    const std::string token =
-        Must(ReadFile(stack_->data() / (process == "rule_miner" ? "evaluator.token" : "admin.token")));
-    clients.emplace_back(
-        process, Must(client::Client::Make(std::string(process), Loopback(PortOf(process, stack_->port())),
-                                           {.token = std::string(Trimmed(token))})));
-  }
+  for (const std::string_view process : kProcesses | std::views::drop(1))
+    clients.emplace_back(process, Must(stack_->Connect(process)));
   int calls = 0;
   for (const pb::MethodDescriptor* const method : AllMethods()) {
     int servers = 0;
     for (const auto& [process, client] : clients) {
       SCOPED_TRACE(absl::StrCat(process, " ", method->full_name()));
-      const Request plain = RequestOf(*method, "");
-      const absl::Status anonymous = Ask(client, *method, *plain, "");
+      const absl::Status anonymous = Ask(client, *method, "", "");
       if (absl::IsUnimplemented(anonymous)) continue;
       ++servers;
       EXPECT_EQ(anonymous.code(), absl::StatusCode::kUnauthenticated);
       for (const auto& [role, token] : lesser) {
         if (role < RoleFor(*method) && process != "rule_miner")
-          EXPECT_EQ(Ask(client, *method, *plain, token).code(), absl::StatusCode::kPermissionDenied);
+          EXPECT_EQ(Ask(client, *method, "", token).code(), absl::StatusCode::kPermissionDenied);
       }
       for (const std::string& bad : BadValues(*method->input_type(), kDepth)) {
-        const absl::Status status = Ask(client, *method, *RequestOf(*method, bad));
+        const absl::Status status = Ask(client, *method, bad);
         ++calls;
         using enum absl::StatusCode;
         EXPECT_THAT(status.code(), testing::AnyOf(kOk, kInvalidArgument, kNotFound, kFailedPrecondition,
@@ -183,6 +166,7 @@ TEST_F(EveryMethod, RefusesLesserTokensAndSurvivesABadValueInEachField) {
     }
     EXPECT_GT(servers, 0) << method->full_name();
   }
+  Say(calls, " calls with a bad value to ", AllMethods().size(), " methods");
   EXPECT_GT(calls, 5'000);
   // With the same process ids.
   EXPECT_EQ(Run({"status"}), before);

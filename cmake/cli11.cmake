@@ -1,0 +1,11 @@
+# CLI11's own functions, compiled once instead of in each file that defines a command.
+find_package(CLI11 CONFIG REQUIRED)
+get_target_property(folder CLI11::CLI11 INTERFACE_INCLUDE_DIRECTORIES)
+file(GLOB parts ${folder}/CLI/impl/*_inl.hpp)
+list(TRANSFORM parts REPLACE "(.+)" "#include <\\1>\n")
+string(JOIN "" includes ${parts})
+file(CONFIGURE OUTPUT cli11.cc CONTENT "${includes}")
+add_library(cli11 STATIC ${PROJECT_BINARY_DIR}/cli11.cc)
+target_compile_definitions(cli11 PUBLIC CLI11_COMPILE)
+target_compile_options(cli11 PRIVATE -O1)
+target_link_libraries(cli11 PUBLIC CLI11::CLI11)

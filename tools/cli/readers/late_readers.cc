@@ -1,0 +1,33 @@
+// The functions of read_table.h, each of which passes its call on to the module.
+#include <dlfcn.h>
+
+#include "common/base/status.h"
+#include "tools/cli/readers/module.h"
+
+namespace tundish::table_readers {
+namespace {
+
+absl::StatusOr<const Module*> Loaded() {
+  void* const library = dlopen(TUNDISH_READERS, RTLD_LAZY);
+  if (library == nullptr) return FailedPrecondition("this installation is incomplete: ", dlerror());
+  return static_cast<const Module*>(dlsym(library, "tundish_readers"));
+}
+
+}  // namespace
+
+absl::StatusOr<Table> ReadTable(std::string_view name, std::string_view bytes, const ReadOptions& options) {
+  ASSIGN_OR_RETURN(const Module* const readers, Loaded());
+  return readers->read_table(name, bytes, options);
+}
+
+absl::StatusOr<Table> ReadTableFile(const std::filesystem::path& path, const ReadOptions& options) {
+  ASSIGN_OR_RETURN(const Module* const readers, Loaded());
+  return readers->read_table_file(path, options);
+}
+
+absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& path, const ReadOptions& options) {
+  ASSIGN_OR_RETURN(const Module* const readers, Loaded());
+  return readers->read_text_file(path, options);
+}
+
+}  // namespace tundish::table_readers

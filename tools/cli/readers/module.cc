@@ -1,0 +1,7 @@
+#include "tools/cli/readers/module.h"
+
+namespace tundish::table_readers {
+
+extern "C" const Module tundish_readers = {ReadTable, ReadTableFile, ReadTextFile};
+
+}  // namespace tundish::table_readers
