@@ -10,6 +10,9 @@
 namespace tundish::graph::units {
 namespace {
 
+// Other writes wait for an import, so this bounds their wait.
+constexpr int kMaxImportRows = 250'000;
+// For memory only: all go into one transaction.
 constexpr int kRowsAtOnce = 2000;
 constexpr int kExampleRows = 5;
 
@@ -42,6 +45,29 @@ void Note(int source_row, const UnitSheet::Row& row, v1::ImportUnitsResponse& re
   problem.set_reason(row.problem);
 }
 
+// Reports on every row, and writes it if there is a transaction.
+absl::Status TakeRows(store::Transaction* transaction, const Call& call, const datasets::Frame& frame,
+                      const UnitSheet& sheet, v1::ImportUnitsResponse& response) {
+  Changes changes;
+  for (int begin = 0; begin < frame.rows(); begin += kRowsAtOnce) {
+    RETURN_IF_ERROR(call.CheckWanted());
+    std::vector<UnitSheet::Row> rows;
+    for (int row = begin; row < std::min(begin + kRowsAtOnce, frame.rows()); ++row) {
+      rows.push_back(sheet.Read(row));
+      if (row < kExampleRows && !rows.back().reports.empty())
+        *response.add_examples() = rows.back().reports.back();
+    }
+    if (transaction != nullptr) RETURN_IF_ERROR(Write(*transaction, rows, changes));
+    for (int i = 0; i < rows.size(); ++i) Note(frame.source_row(begin + i), rows[i], response);
+  }
+  if (transaction != nullptr && changes.empty()) {
+    return InvalidArgument(frame.source(), ": no row could be taken. Row ",
+                           response.skipped_rows(0).source_row(), ": ", response.skipped_rows(0).reason());
+  }
+  for (const auto& [id, change] : changes) Count(change, *response.mutable_changes());
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status Import(store::Database& database, const Call& call, const v1::ImportUnitsRequest& request,
@@ -51,6 +77,10 @@ absl::Status Import(store::Database& database, const Call& call, const v1::Impor
   // "0.16%" is kept as 0.16, as it was typed.
   ASSIGN_OR_RETURN(const datasets::Frame frame,
                    datasets::Frame::Read(table, [](std::string_view) { return true; }));
+  if (frame.rows() > kMaxImportRows) {
+    return InvalidArgument(table.source(), " has ", frame.rows(),
+                           " rows, and an import of units takes at most 250,000; split it");
+  }
   ASSIGN_OR_RETURN(const std::vector<v1::UnitColumnRole> roles, RolesOf(frame, request));
   response.set_rows_read(frame.rows());
   for (size_t c = 0; c < roles.size(); ++c) {
@@ -64,28 +94,10 @@ absl::Status Import(store::Database& database, const Call& call, const v1::Impor
     response.set_objection(sheet.status().message());
     return absl::OkStatus();
   }
-
-  Changes changes;
-  for (int begin = 0; begin < frame.rows(); begin += kRowsAtOnce) {
-    RETURN_IF_ERROR(call.CheckWanted());
-    std::vector<UnitSheet::Row> rows;
-    for (int row = begin; row < std::min(begin + kRowsAtOnce, frame.rows()); ++row) {
-      rows.push_back(sheet->Read(row));
-      if (row < kExampleRows && !rows.back().reports.empty())
-        *response.add_examples() = rows.back().reports.back();
-    }
-    if (!request.check_only())
-      RETURN_IF_ERROR(
-          database.Write([&](store::Transaction& transaction) { return Write(transaction, rows, changes); }));
-    for (int i = 0; i < rows.size(); ++i) Note(frame.source_row(begin + i), rows[i], response);
-  }
-  if (request.check_only()) return absl::OkStatus();
-  if (changes.empty()) {
-    return InvalidArgument(table.source(), ": no row could be taken. Row ",
-                           response.skipped_rows(0).source_row(), ": ", response.skipped_rows(0).reason());
-  }
-  for (const auto& [id, change] : changes) Count(change, *response.mutable_changes());
-  return store::WriteOnce(database, call, response, [](store::Transaction&) { return absl::OkStatus(); });
+  if (request.check_only()) return TakeRows(nullptr, call, frame, *sheet, response);
+  return store::WriteOnce(database, call, response, [&](store::Transaction& transaction) {
+    return TakeRows(&transaction, call, frame, *sheet, response);
+  });
 }
 
 }  // namespace tundish::graph::units

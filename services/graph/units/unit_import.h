@@ -7,8 +7,7 @@
 
 namespace tundish::graph::units {
 
-// Writes the rows in short transactions, so that graphs can be edited meanwhile. The request is recorded
-// after the last, and an import that is repeated after an interruption only adds what is missing.
+// All rows that can be taken, and the record of the request, go into one transaction.
 absl::Status Import(store::Database& database, const Call& call, const v1::ImportUnitsRequest& request,
                     const Table& table, v1::ImportUnitsResponse& response);
 

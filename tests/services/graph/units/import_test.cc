@@ -1,3 +1,4 @@
+#include "services/graph/units/unit_import.h"
 #include "tests/services/graph/units/served_units.h"
 
 namespace tundish::graph {
@@ -96,12 +97,41 @@ TEST_F(UnitImport, AsksForRolesThatItCannotTell) {
               FailsWith(StatusCode::kInvalidArgument, "unique among all kinds"));
 }
 
-TEST_F(UnitImport, CountsEachUnitOnceAcrossItsTransactions) {
+TEST_F(UnitImport, CountsEachUnitOfALongFileOnce) {
   test::Rows rows = {{"heat", "coil"}};
   for (int i = 0; i < 4500; ++i) rows.push_back({absl::StrCat("H", i % 7), absl::StrCat("C", i)});
   const v1::UnitChanges changes = Must(Import(rows)).changes();
   EXPECT_EQ(changes.created(), 4507);
   EXPECT_EQ(changes.updated() + changes.unchanged(), 0);
+}
+
+TEST_F(UnitImport, WritesNothingIfItIsCutOffAtAnyPoint) {
+  Must(Import({{"coil", "width"}, {"C0", "900"}}));
+  test::Rows rows = {{"coil", "width"}};
+  for (int i = 0; i < 4500; ++i) rows.push_back({absl::StrCat("C", i), "1200"});
+  const Table table = test::TableOf(rows);
+  for (int checks = 0;; ++checks) {
+    const Call call{.request_id = "once", .abandoned = [left = checks]() mutable { return left-- == 0; }};
+    v1::ImportUnitsResponse response;
+    const absl::Status status = units::Import(*database_, call, {}, table, response);
+    if (status.ok()) {
+      EXPECT_GE(checks, 3);
+      EXPECT_EQ(response.changes().created(), 4499);
+      break;
+    }
+    EXPECT_THAT(status, FailsWith(StatusCode::kCancelled, ""));
+    EXPECT_EQ(UnitOf("C0").readings().at("width"), 900);
+    EXPECT_THAT(units_.Get("C1"), FailsWith(StatusCode::kNotFound, ""));
+  }
+  EXPECT_EQ(UnitOf("C0").readings().at("width"), 1200);
+}
+
+TEST_F(UnitImport, RefusesAFileThatWouldHoldUpOtherWritesTooLong) {
+  test::Rows rows(1 + 250'001, {"C"});
+  rows[0] = {"coil"};
+  EXPECT_THAT(Import(rows, "check_only: true"), FailsWith(StatusCode::kInvalidArgument, "at most 250,000"));
+  rows.pop_back();
+  EXPECT_EQ(Must(Import(rows, "check_only: true")).rows_read(), 250'000);
 }
 
 }  // namespace
