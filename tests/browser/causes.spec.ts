@@ -77,6 +77,32 @@ test("causes go on while graph is down, and other pages return with it", async (
   await expect(page.getByRole("table", { name: "Facts" })).toContainText("worn rolls");
 });
 
+test("a unit keeps its recorded causes and its machines while diagnosis is down", async ({
+  page,
+  open,
+  load,
+  request,
+  stack,
+}) => {
+  await load("no-diagnosis", "head,relation,tail\nwet powder,causes,pinholes\nwet powder,remedy,dry it\n");
+  await request.post("/api/graph/UnitService/RecordUnits", {
+    headers: { Authorization: `Bearer ${stack.token}` },
+    data: { units: [{ id: "S9", defects: ["pinholes"], visits: [{ equipment: "Caster 9" }] }] },
+  });
+  const error = { status: "UNAVAILABLE", message: "cannot reach diagnosis" };
+  await page.route("**/api/diagnosis/**", (route) => route.fulfill({ status: 503, json: { error } }));
+  await open("units/unit?id=S9");
+  await expect(page.getByRole("row", { name: "wet powder" })).toContainText("dry it");
+  await expect(page.getByRole("row", { name: "Caster 9" })).toContainText("not known now");
+
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Try now" }).first().click();
+  await expect(page.getByRole("table", { name: "Causes of pinholes", exact: true })).toContainText(
+    "usually 100",
+  );
+  await expect(page.getByText("Meanwhile")).toBeHidden();
+});
+
 test("names that look like markup stay text", async ({ page, open, load }) => {
   const defect = "<img src=x onerror=alert(1)>";
   const cause = "</script><b>a&amp;b #1 [x='y'] 100%";

@@ -68,7 +68,7 @@ export function useQuery<T>(
   };
 }
 
-export interface Action {
+interface Action {
   busy: boolean;
   error?: ApiError;
   /** Does nothing while an earlier run is busy. After success, the page's queries ask again. */

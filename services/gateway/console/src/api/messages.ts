@@ -52,7 +52,6 @@ export type TargetReport = Printed<typeof cards.TargetReportSchema>;
 export type ColumnRole = cards.ColumnRoleJson;
 export type TrainingSettings = cards.TrainingSettingsJson;
 export type CoilPrediction = Printed<typeof properties.CoilPredictionSchema>;
-export type Conformance = Printed<typeof properties.ConformanceSchema>;
 export type Limit = Printed<typeof properties.LimitSchema>;
 export type Metallurgy = Printed<typeof properties.MetallurgySchema>;
 export type PropertyPrediction = Printed<typeof properties.PropertyPredictionSchema>;

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../format";
 
-export interface Paging {
+interface Paging {
   pageToken: string;
   /** Of the pages before this one. */
   earlier: string[];

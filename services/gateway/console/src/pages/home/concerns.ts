@@ -10,7 +10,7 @@ export const answersLookedAt = 200;
 const leastResults = 30;
 const grown = 1.5;
 
-export interface CoilAtRisk {
+interface CoilAtRisk {
   model: string;
   id: string;
   verdict: string;

@@ -1,7 +1,7 @@
 import type { ColumnReport, ColumnRole, Limit } from "../../api/messages";
 import { figure } from "../../format";
 
-export const inputRoles: Partial<Record<ColumnRole, string>> = {
+const inputRoles: Partial<Record<ColumnRole, string>> = {
   COLUMN_ROLE_ELEMENT: "element",
   COLUMN_ROLE_PROCESS: "process value",
   COLUMN_ROLE_GRADE: "grade",

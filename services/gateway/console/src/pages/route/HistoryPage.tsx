@@ -1,11 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useQuery } from "../../api/hooks";
-import type { Upload } from "../../api/http";
 import { routes } from "../../api/services";
-import { FilePicker, type PickedFile, usePickedFile } from "../../components/FilePicker";
-import { Panel } from "../../components/Panel";
-import { type Started, TrainingFrame } from "../../components/TrainingFrame";
+import { type SetupProps, TrainingFrame } from "../../components/TrainingFrame";
 import { OverrideField, type Overrides, StartForm, TrainingJob } from "../../components/TrainingParts";
 import { HistoryFields, lackingIn, noChoices, settingsOf } from "./HistoryFields";
 import { useRouteNames } from "./models";
@@ -23,36 +20,21 @@ export const RouteJob = ({ model }: { model: string }): JSX.Element => (
 );
 
 export function HistoryPage(): JSX.Element {
-  const file = usePickedFile();
   return (
     <TrainingFrame
       title="Train a route model"
-      back="Back to the settings"
-      inUse={Boolean(file.upload)}
+      table={{
+        title: "History",
+        note: "The routes that units took, what was known of them, and how they turned out.",
+        label: "Executed routes",
+      }}
+      Setup={Setup}
       job={(model) => <RouteJob model={model} />}
-    >
-      {(started) => (
-        <>
-          <Panel
-            title="History"
-            note="The routes that units took, what was known of them, and how they turned out."
-          >
-            <FilePicker label="Executed routes" picked={file} />
-          </Panel>
-          {file.readable && <Setup key={file.version} file={file} upload={file.readable} onStart={started} />}
-        </>
-      )}
-    </TrainingFrame>
+    />
   );
 }
 
-interface Props {
-  file: PickedFile;
-  upload: Upload;
-  onStart: Started;
-}
-
-function Setup({ file, upload, onStart }: Props): JSX.Element {
+function Setup({ file, upload, onStart }: SetupProps): JSX.Element {
   const [chosen, setChosen] = useState(noChoices);
   const [overrides, setOverrides] = useState<Overrides>({ ignore: [], confirm: [] });
   const lacking = lackingIn(chosen);

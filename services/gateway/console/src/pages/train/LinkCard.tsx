@@ -17,7 +17,10 @@ export function LinkCard({ version }: { version: ModelVersion }): JSX.Element {
   return (
     <>
       <ModelCard version={version} />
-      <Panel title="Can its probabilities be trusted?" note="The first ten answers to each held-out query">
+      <Panel
+        title="Can its probabilities be trusted?"
+        note="The first ten answers to each held-out query. In a small graph, every fact is held out in turn."
+      >
         <div class="halves">
           <Scatter
             title="Reliability"

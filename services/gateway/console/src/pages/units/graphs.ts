@@ -2,7 +2,7 @@ import { graphs } from "../../api/services";
 import { listGraphs } from "../../shell/GraphPage";
 import { attempted } from "./unit/attempts";
 
-export interface Knowing {
+interface Knowing {
   graph: string;
   revision: number;
   /** The defect as that graph spells it. */

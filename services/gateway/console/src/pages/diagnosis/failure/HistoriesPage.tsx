@@ -1,13 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useQuery } from "../../../api/hooks";
-import type { Upload } from "../../../api/http";
 import { failures } from "../../../api/services";
 import { ColumnField } from "../../../components/ColumnField";
-import { FilePicker, type PickedFile, usePickedFile } from "../../../components/FilePicker";
 import { Notice } from "../../../components/Notice";
-import { Panel } from "../../../components/Panel";
-import { type Started, TrainingFrame } from "../../../components/TrainingFrame";
+import { type SetupProps, TrainingFrame } from "../../../components/TrainingFrame";
 import {
   OverrideField,
   type Overrides,
@@ -24,35 +21,21 @@ const next: [string, string][] = [
 ];
 
 export function HistoriesPage(): JSX.Element {
-  const file = usePickedFile();
   return (
     <TrainingFrame
       title="Train a failure model"
-      back="Back to the settings"
-      inUse={Boolean(file.upload)}
+      table={{
+        title: "Histories",
+        note: "A row for each machine and time, up to its failure or up to today.",
+        label: "Readings of machines",
+      }}
+      Setup={Setup}
       job={(model) => <TrainingJob process="diagnosis" model={model} jobKind="train-failure" next={next} />}
-    >
-      {(started) => (
-        <>
-          <Panel title="Histories" note="A row for each machine and time, up to its failure or up to today.">
-            <FilePicker label="Readings of machines" picked={file} />
-          </Panel>
-          {file.readable && <Setup key={file.version} file={file} upload={file.readable} onStart={started} />}
-        </>
-      )}
-    </TrainingFrame>
+    />
   );
 }
 
-function Setup({
-  file,
-  upload,
-  onStart,
-}: {
-  file: PickedFile;
-  upload: Upload;
-  onStart: Started;
-}): JSX.Element {
+function Setup({ file, upload, onStart }: SetupProps): JSX.Element {
   const [columns, setColumns] = useState({ unit: "", time: "", failed: "", running: "" });
   const [overrides, setOverrides] = useState<Overrides>({ ignore: [], confirm: [] });
   const settings = { ...columns, ...overrides };

@@ -7,7 +7,7 @@ import type { MachineRisk, Windows } from "../messages";
 import { failureCardOf } from "../models";
 import { lengthText, Risk } from "./risks";
 
-export interface Watched {
+interface Watched {
   model: string;
   risk: MachineRisk;
   windows?: Windows;

@@ -28,8 +28,7 @@ export const lengthText = (length: number | undefined, windows: Windows | undefi
   `${figure(length, 3)} ${windows?.unit ?? ""}`.trim();
 
 /** A model whose times are dates has a unit. */
-export const timeText = (time: string, windows: Windows | undefined): string =>
-  windows?.unit ? when(time) : time;
+const timeText = (time: string, windows: Windows | undefined): string => (windows?.unit ? when(time) : time);
 
 export function Risk({ probability }: { probability: number | undefined }): JSX.Element {
   return (probability ?? 0) >= 0.5 ? (
@@ -39,7 +38,7 @@ export function Risk({ probability }: { probability: number | undefined }): JSX.
   );
 }
 
-export function remainingText(
+function remainingText(
   { remaining, remainingLower, remainingUpper }: MachineRisk,
   windows?: Windows,
 ): string {

@@ -1,15 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useQuery } from "../../../api/hooks";
-import type { Upload } from "../../../api/http";
 import { diagnoses } from "../../../api/services";
 import { Choices } from "../../../components/Choices";
 import { ColumnField, columnsOf } from "../../../components/ColumnField";
 import { CheckField, plainOptions, SelectField, TextField } from "../../../components/Fields";
-import { FileBox, FilePicker, type PickedFile, usePickedFile } from "../../../components/FilePicker";
-import { Panel } from "../../../components/Panel";
+import { FileBox } from "../../../components/FilePicker";
 import { Tabs } from "../../../components/Tabs";
-import { type Started, TrainingFrame } from "../../../components/TrainingFrame";
+import { type SetupProps, type Started, TrainingFrame } from "../../../components/TrainingFrame";
 import {
   OverrideField,
   type Overrides,
@@ -30,33 +28,27 @@ const next: [string, string][] = [
 ];
 
 export function KnowledgePage(): JSX.Element {
-  const file = usePickedFile();
-  const cases = (started: Started): JSX.Element => (
-    <>
-      <Panel title="Past cases" note="A row for each case: its signs and readings, and the confirmed cause.">
-        <FilePicker label="Cases with their causes" picked={file} />
-      </Panel>
-      {file.readable && <FromCases key={file.version} file={file} upload={file.readable} onStart={started} />}
-    </>
-  );
   return (
     <TrainingFrame
       title="Train a diagnosis model"
-      back="Back to the settings"
-      inUse={Boolean(file.upload)}
-      job={(model) => <TrainingJob process="diagnosis" model={model} jobKind="train" next={next} />}
-    >
-      {(started) => (
+      table={{
+        title: "Past cases",
+        note: "A row for each case: its signs and readings, and the confirmed cause.",
+        label: "Cases with their causes",
+      }}
+      Setup={FromCases}
+      around={(fromCases, started) => (
         <Tabs
           subject={{}}
           tabs={[
-            { view: "cases", title: "From past cases", content: cases(started) },
+            { view: "cases", title: "From past cases", content: fromCases },
             { view: "graph", title: "From a graph", content: <FromGraph onStart={started} /> },
             { view: "network", title: "From a BIF network", content: <FromNetwork onStart={started} /> },
           ]}
         />
       )}
-    </TrainingFrame>
+      job={(model) => <TrainingJob process="diagnosis" model={model} jobKind="train" next={next} />}
+    />
   );
 }
 
@@ -72,15 +64,7 @@ function GraphField({
   return <SelectField {...field} label="Graph" options={[["", none], ...plainOptions(names)]} />;
 }
 
-function FromCases({
-  file,
-  upload,
-  onStart,
-}: {
-  file: PickedFile;
-  upload: Upload;
-  onStart: Started;
-}): JSX.Element {
+function FromCases({ file, upload, onStart }: SetupProps): JSX.Element {
   const [labels, setLabels] = useState<string[]>([]);
   const [areVotes, setAreVotes] = useState(false);
   const [healthy, setHealthy] = useState(new Map<string, string>());

@@ -14,6 +14,7 @@ import { graphsThatKnow } from "../graphs";
 import type { CauseRanking, FoundUnit, Unit } from "../messages";
 import { useUnitCounts } from "../parts";
 import { Causes } from "./Causes";
+import { RecordedCauses } from "./RecordedCauses";
 
 interface Ranked {
   graph: string;
@@ -104,6 +105,7 @@ function Defect({
           )
         }
       </Loaded>
+      {!query.data && query.error?.status === "UNAVAILABLE" && <RecordedCauses defect={defect} />}
     </div>
   );
 }

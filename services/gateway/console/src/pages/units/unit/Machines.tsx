@@ -43,7 +43,10 @@ export function Machines({ found }: { found: FoundUnit }): JSX.Element {
       header: "Health today",
       cell: ({ equipment }) => {
         const machine = watched.get(squeezed(equipment));
-        return machine ? <Health of={machine} /> : fleets.data && <span class="muted">not watched</span>;
+        if (machine) return <Health of={machine} />;
+        return (
+          <span class="muted">{fleets.data ? "not watched" : fleets.error ? "not known now" : "…"}</span>
+        );
       },
     },
   ];
@@ -52,8 +55,8 @@ export function Machines({ found }: { found: FoundUnit }): JSX.Element {
       title="Machines"
       note={visits.length === 0 ? "None has been reported." : "A time leads to the units of that shift."}
     >
-      <Failure error={fleets.error} retry={fleets.retry} />
       {visits.length > 0 && <DataTable label="Machines" rows={visits} columns={columns} />}
+      <Failure error={fleets.error} retry={fleets.retry} />
     </Panel>
   );
 }
