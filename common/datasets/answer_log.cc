@@ -41,9 +41,14 @@ absl::StatusOr<std::unique_ptr<AnswerLog>> AnswerLog::Open(store::Database& data
   return std::unique_ptr<AnswerLog>(new AnswerLog(database));
 }
 
-absl::Status AnswerLog::Add(const std::string& model, Answers answers) {
+absl::Status AnswerLog::Add(const std::string& model, int version, Answers answers) {
   if (answers.empty()) return absl::OkStatus();
-  for (const v1::LoggedAnswer& answer : answers) RETURN_IF_ERROR(CheckUnit(answer.inputs().id()));
+  const google::protobuf::Timestamp now = TimestampFromMs(NowMs());
+  for (v1::LoggedAnswer& answer : answers) {
+    RETURN_IF_ERROR(CheckUnit(answer.inputs().id()));
+    answer.set_model_version(version);
+    *answer.mutable_time() = now;
+  }
   std::unique_lock lock(queue_mutex_);
   if (queue_.size() >= kMaxQueued) {
     lock.unlock();

@@ -21,8 +21,9 @@ class AnswerLog {
   static absl::StatusOr<std::unique_ptr<AnswerLog>> Open(store::Database& database);
   ~AnswerLog() { Flush().IgnoreError(); }
 
-  // Queues answers for the next Flush. If the queue is full it flushes, and fails if the store does.
-  absl::Status Add(const std::string& model, Answers answers);
+  // Gives answers the model's version and the time, and queues them for the next Flush. If the queue is full
+  // it flushes, and fails if the store does.
+  absl::Status Add(const std::string& model, int version, Answers answers);
   // Call it a few times a second. What cannot be written stays queued.
   absl::Status Flush();
 

@@ -56,7 +56,11 @@ absl::Status DatasetService::AppendRows(const Call& call, const v1::AppendRowsRe
   ASSIGN_OR_RETURN(const v1::Dataset dataset, datasets_.Get(name));
   ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, learner_.in_percent));
   if (frame.rows() == 0) return InvalidArgument(table.source(), " has no rows below its header");
-  RETURN_IF_ERROR(WithContext(learner_.check_rows(dataset, frame), table.source()));
+  const absl::StatusOr<v1::ModelVersion> live = registry_.Get(dataset.model(), 0);
+  const bool has_learnt_it = live.ok() && live->card().dataset() == dataset.name();
+  RETURN_IF_ERROR(WithContext(
+      learner_.check_rows(dataset, has_learnt_it ? live->card().details() : google::protobuf::Any(), frame),
+      table.source()));
   return datasets_.Append(call, name, frame, table.Sha256Hex(), response);
 }
 

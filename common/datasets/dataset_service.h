@@ -22,8 +22,11 @@ struct Outcome {
 struct Learner {
   std::function<bool(std::string_view column)> in_percent;
   std::function<absl::StatusOr<std::vector<Outcome>>(const std::string& model)> outcomes_of;
-  // Fails if the rows lack a column that training on the dataset needs.
-  std::function<absl::Status(const common::v1::Dataset& dataset, const Frame& rows)> check_rows;
+  // Fails if the rows lack a column that training on the dataset needs. `details` are those on the card of
+  // the live version, and empty unless that was trained on this dataset.
+  std::function<absl::Status(const common::v1::Dataset& dataset, const google::protobuf::Any& details,
+                             const Frame& rows)>
+      check_rows;
 };
 
 // tundish.common.v1.DatasetService, with the job and model services beside it.

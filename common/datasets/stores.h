@@ -26,6 +26,8 @@ struct Stores {
   model_registry::LiveModels models;
   DatasetStore datasets;
   std::unique_ptr<AnswerLog> answers;
+  // Of each model, besides the live version and the one before it.
+  int keep_automatic_versions = 5;
 };
 
 }  // namespace tundish::datasets

@@ -91,14 +91,14 @@ std::vector<bool> TrainingRows::ForTheContest(std::span<const int> rows, std::sp
 }
 
 absl::Status TrainingRows::Publish(const Stores& stores, jobs::JobRun& run, std::string_view bytes,
-                                   common::v1::ModelCard card, int keep_automatic_versions,
+                                   common::v1::ModelCard card,
                                    absl::FunctionRef<absl::Status(model_registry::Contest&)> contest) const {
   card.set_dataset(learnt.dataset());
   card.set_automatic(static_cast<bool>(opponent));
   card.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - start));
   const model_registry::Registry& registry = stores.models.registry();
   if (!opponent) return registry.Publish(run, run.job().subject(), bytes, card, promote);
-  model_registry::Contest result{.against = opponent.version, .keep = keep_automatic_versions};
+  model_registry::Contest result{.against = opponent.version, .keep = stores.keep_automatic_versions};
   RETURN_IF_ERROR(contest(result));
   card.add_notes(absl::StrCat("Retrained automatically; ", result.in_words, "."));
   return registry.PublishAutomatic(run, run.job().subject(), bytes, card, result);

@@ -37,7 +37,7 @@ struct TrainingRows {
   // Finishes the job. `contest` is called only if retraining is automatic, and fills in `no_worse` and
   // `in_words`.
   absl::Status Publish(const Stores& stores, jobs::JobRun& run, std::string_view bytes,
-                       common::v1::ModelCard card, int keep_automatic_versions,
+                       common::v1::ModelCard card,
                        absl::FunctionRef<absl::Status(model_registry::Contest&)> contest) const;
 
   // The dataset's rows, then the logged inputs of each unit with its outcome.

@@ -3,7 +3,6 @@
 #include "common/base/log.h"
 #include "common/base/status.h"
 #include "common/datasets/training_rows.h"
-#include "common/jobs/dispatcher.h"
 
 namespace tundish::datasets {
 
@@ -41,16 +40,6 @@ void Upkeep::Check() {
     status.Update(stores_.answers->ForgetUnmatchedBefore(pruned_ - keep_answers_));
   }
   if (!status.ok()) Log(LogLevel::kWarning, "cannot check the live models: ", status.message());
-}
-
-absl::Status ServeLearner(server::Process& process, Stores& stores, server::Handlers handlers,
-                          Gauges gauges) {
-  Upkeep upkeep(stores, absl::Hours(24) * process.flags().keep_answers_days, std::move(gauges));
-  const Periodic checking(absl::Seconds(15), [&] { upkeep.Check(); });
-  // What fails to be written stays queued, and the upkeep logs it.
-  const Periodic logging(absl::Milliseconds(200), [&] { stores.answers->Flush().IgnoreError(); });
-  const jobs::Dispatcher dispatcher(stores.jobs, jobs::DispatcherOptions::Of(process), process.metrics());
-  return process.Serve(std::move(handlers));
 }
 
 }  // namespace tundish::datasets

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "common/datasets/stores.h"
-#include "common/server/process.h"
 
 namespace tundish::datasets {
 
@@ -33,9 +32,5 @@ class Upkeep {
   // The last retraining that was asked for, by model.
   std::map<std::string, std::string> requests_;
 };
-
-// Serves until the process is stopped, and meanwhile runs its jobs, writes its answers and sees to its
-// upkeep.
-absl::Status ServeLearner(server::Process& process, Stores& stores, server::Handlers handlers, Gauges gauges);
 
 }  // namespace tundish::datasets

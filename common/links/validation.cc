@@ -8,6 +8,7 @@
 #include "common/links/graph_data.h"
 #include "common/links/ranking.h"
 #include "common/links/triple_file.h"
+#include "common/model_registry/card.h"
 
 namespace tundish::links {
 namespace {
@@ -55,15 +56,10 @@ std::vector<Triple> Sample(const std::vector<Triple>& triples, size_t count, uin
 
 std::string AddRankScores(std::span<const double> own, std::span<const double> baseline,
                           common::v1::ModelCard& card) {
-  const auto add = [&](std::string_view name, double value, double baseline_value) {
-    common::v1::Score& score = *card.add_scores();
-    score.set_name(name);
-    score.set_value(value);
-    score.set_baseline(baseline_value);
-  };
-  add("mrr", MeanReciprocalRank(own), MeanReciprocalRank(baseline));
+  model_registry::AddScore(card, "mrr", MeanReciprocalRank(own), MeanReciprocalRank(baseline));
   for (const int places : {1, 3, 10})
-    add(absl::StrCat("hits_at_", places), HitsAt(places, own), HitsAt(places, baseline));
+    model_registry::AddScore(card, absl::StrCat("hits_at_", places), HitsAt(places, own),
+                             HitsAt(places, baseline));
   card.set_baseline("ranking answers by how often they occur with the relation");
   return Caution(own.size() / 2, ClearlyBetter(own, baseline));
 }

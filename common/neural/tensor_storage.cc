@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "common/base/status.h"
+#include "common/base/stored_format.h"
 #include "common/neural/tensors.pb.h"
 
 namespace tundish::neural {
@@ -53,13 +54,7 @@ absl::StatusOr<std::string> SaveTensors(const NamedTensors& tensors) {
 }
 
 absl::StatusOr<NamedTensors> LoadTensors(std::string_view bytes) {
-  StoredTensors all;
-  if (!all.ParseFromString(bytes) || all.format_version() < 1)
-    return absl::DataLossError("the stored tensors are damaged");
-  if (all.format_version() > kFormatVersion) {
-    return FailedPrecondition("the tensors have format ", all.format_version(),
-                              " and this Tundish reads up to ", kFormatVersion, "; upgrade it");
-  }
+  ASSIGN_OR_RETURN(const auto all, ParseStored<StoredTensors>(bytes, kFormatVersion));
   NamedTensors tensors;
   for (const Stored& stored : all.tensors()) {
     ASSIGN_OR_RETURN(tensors[stored.name()], FromStored(stored));

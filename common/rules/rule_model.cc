@@ -1,6 +1,7 @@
 #include "common/rules/rule_model.h"
 
 #include "common/base/status.h"
+#include "common/base/stored_format.h"
 #include "common/links/stored_data.h"
 #include "common/rules/rule_set.pb.h"
 
@@ -12,10 +13,7 @@ constexpr int kFormatVersion = 1;
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const RuleModel>> RuleModel::Load(std::string_view bytes) {
-  stored::Model stored;
-  if (!stored.ParseFromString(bytes)) return absl::DataLossError("it is damaged");
-  if (stored.format_version() > kFormatVersion)
-    return FailedPrecondition("a newer Tundish wrote these rules, in format ", stored.format_version());
+  ASSIGN_OR_RETURN(const auto stored, ParseStored<stored::Model>(bytes, kFormatVersion));
   auto model = std::make_shared<RuleModel>();
   model->graph_revision = stored.graph_revision();
   ASSIGN_OR_RETURN(model->data, links::LoadLinkData(stored.data()));

@@ -7,7 +7,6 @@
 #include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "common/base/time.h"
 #include "common/datasets/non_inputs.h"
 #include "services/diagnosis/answer_table.h"
 #include "services/diagnosis/explanation.h"
@@ -139,7 +138,6 @@ void Conclude(const v1::Catalogue& catalogue, const Observation& seen, const Bel
 common::v1::LoggedAnswer LogEntryOf(const DiagnosisModel& model, const Observation& seen,
                                     std::span<const Chance> ranked, const v1::Diagnosis& answer) {
   common::v1::LoggedAnswer entry;
-  *entry.mutable_time() = TimestampFromMs(NowMs());
   common::v1::Record& inputs = *entry.mutable_inputs();
   inputs.set_id(answer.id());
   for (int place = 0; place < seen.signs.size(); ++place) {

@@ -122,10 +122,9 @@ absl::Status DiagnosisService::Diagnose(const Call& call, const v1::DiagnoseRequ
   ASSIGN_OR_RETURN(const LiveModel live, RequireModel<DiagnosisModel>(stores_, request.model()));
   const auto& model = live.As<DiagnosisModel>();
   ASSIGN_OR_RETURN(datasets::AnswerLog::Answers log, AnswerCases(call, model, request, response));
-  for (common::v1::LoggedAnswer& entry : log) entry.set_model_version(live.version);
   response.set_model_version(live.version);
   response.set_graph_revision(model.catalogue.graph_revision());
-  return stores_.answers->Add(request.model(), std::move(log));
+  return stores_.answers->Add(request.model(), live.version, std::move(log));
 }
 
 }  // namespace tundish::diagnosis

@@ -1,6 +1,6 @@
 #include "common/base/periodic.h"
 #include "common/base/status.h"
-#include "common/datasets/upkeep.h"
+#include "common/datasets/learner_process.h"
 #include "services/diagnosis/diagnosis_model.h"
 #include "services/diagnosis/diagnosis_service.h"
 #include "services/diagnosis/failure/failure_model.h"
@@ -16,31 +16,25 @@ namespace tundish::diagnosis {
 namespace {
 
 absl::Status Run(server::Process& process) {
-  ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
   const auto loader = LoaderOf(
       {{ModelKind::kDiagnosis, DiagnosisModel::Load}, {ModelKind::kFailure, failure::FailureModel::Load}});
-  ASSIGN_OR_RETURN(const auto stores, datasets::Stores::Open(*database, process.name(), loader));
+  ASSIGN_OR_RETURN(const auto stores, datasets::OpenStores(process, loader));
   ASSIGN_OR_RETURN(const auto graph, process.Connect("graph"));
   snapshot::Follower graphs(graph);
   const jobs::Runners runners = {
-      {std::string(datasets::kTrainJob), std::bind_front(RunTraining, std::ref(*stores), std::cref(graphs),
-                                                         process.flags().keep_automatic_versions)},
+      {std::string(datasets::kTrainJob), std::bind_front(RunTraining, std::ref(*stores), std::cref(graphs))},
       {std::string(failure::kTrainFailureJob),
        std::bind_front(failure::RunFailureTraining, std::ref(*stores))}};
   if (jobs::IsWorker()) return jobs::Work(stores->jobs, runners);
 
+  store::Database& database = stores->jobs.database();
   DiagnosisService diagnoses(*stores, graphs);
-  ASSIGN_OR_RETURN(auto failures, failure::FailureService::Open(*database, *stores));
-  ASSIGN_OR_RETURN(const auto unit_causes, UnitCauseService::Open(*database, graphs));
+  ASSIGN_OR_RETURN(auto failures, failure::FailureService::Open(database, *stores));
+  ASSIGN_OR_RETURN(const auto unit_causes, UnitCauseService::Open(database, graphs));
   const Periodic following(absl::Seconds(1), [&] { unit_causes->Follow(); });
   VibrationService vibration;
-  server::Handlers handlers;
-  diagnoses.Mount(handlers);
-  failures.Mount(handlers);
-  unit_causes->Mount(handlers);
-  vibration.Mount(handlers);
-  return datasets::ServeLearner(process, *stores, std::move(handlers),
-                                std::bind_front(SetGauges, std::ref(*stores), std::ref(process.metrics())));
+  return datasets::ServeLearner(process, *stores,
+                                server::HandlersOf(diagnoses, failures, *unit_causes, vibration), SetGauges);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "services/diagnosis/model_file.h"
 
+#include "common/base/stored_format.h"
 #include "services/diagnosis/model_file.pb.h"
 
 namespace tundish::diagnosis {
@@ -21,11 +22,10 @@ std::string SealModel(ModelKind kind, std::string body, const datasets::stored::
 model_registry::LiveModels::Loader LoaderOf(std::map<ModelKind, BodyLoader> loaders) {
   return [loaders = std::move(loaders)](
              std::string_view bytes) -> absl::StatusOr<std::shared_ptr<const model_registry::Servable>> {
-    stored::ModelFile file;
-    if (!file.ParseFromString(bytes)) return absl::DataLossError("it is damaged");
+    ASSIGN_OR_RETURN(const auto file, ParseStored<stored::ModelFile>(bytes, kFormatVersion));
     const auto loader = loaders.find(static_cast<ModelKind>(file.kind()));
-    if (file.format_version() > kFormatVersion || loader == loaders.end())
-      return FailedPrecondition("a newer Tundish wrote it, in format ", file.format_version());
+    if (loader == loaders.end())
+      return FailedPrecondition("a newer Tundish wrote it, as a model of kind ", file.kind());
     ASSIGN_OR_RETURN(std::shared_ptr<datasets::LearntModel> model, loader->second(file.body()));
     if (!model->learnt.ParseFromString(file.learnt())) return absl::DataLossError("it is damaged");
     return model;

@@ -44,12 +44,10 @@ absl::StatusOr<std::vector<datasets::Outcome>> OutcomesOf(datasets::Stores& stor
 }
 
 // New cases need their causes, and may lack signs. Other rows need all of their dataset's columns.
-absl::Status CheckAppendedRows(datasets::Stores& stores, const common::v1::Dataset& dataset,
+absl::Status CheckAppendedRows(const common::v1::Dataset& dataset, const google::protobuf::Any& details,
                                const datasets::Frame& rows) {
   std::vector<std::string> needed(dataset.columns().begin(), dataset.columns().end());
-  v1::DiagnosisCard card;
-  if (const auto live = stores.models.registry().Get(dataset.model(), 0);
-      live.ok() && live->card().dataset() == dataset.name() && live->card().details().UnpackTo(&card)) {
+  if (v1::DiagnosisCard card; details.UnpackTo(&card)) {
     for (const v1::CaseColumn& column : card.columns()) {
       if (column.role() != v1::CASE_COLUMN_ROLE_CAUSE) std::erase(needed, column.name());
       if (const auto own = rows.Find(column.name()); own && column.role() == v1::CASE_COLUMN_ROLE_READING)
@@ -71,7 +69,7 @@ absl::Status CheckAppendedRows(datasets::Stores& stores, const common::v1::Datas
 datasets::Learner LearnerOf(datasets::Stores& stores) {
   return {.in_percent = InPercent,
           .outcomes_of = std::bind_front(OutcomesOf, std::ref(stores)),
-          .check_rows = std::bind_front(CheckAppendedRows, std::ref(stores))};
+          .check_rows = CheckAppendedRows};
 }
 
 absl::Status SetGauges(datasets::Stores& stores, server::Metrics& metrics, const std::string& model) {

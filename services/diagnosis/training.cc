@@ -4,6 +4,7 @@
 
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/model_registry/card.h"
 #include "services/diagnosis/cases/case_reasoner.h"
 #include "services/diagnosis/cases/past_cases.h"
 #include "services/diagnosis/cases/train_classifier.h"
@@ -17,20 +18,14 @@ namespace {
 
 constexpr int kMostRefiningCases = 20'000;
 
-common::v1::Score& AddScore(common::v1::ModelCard& card, std::string_view name, double value) {
-  common::v1::Score& score = *card.add_scores();
-  score.set_name(name);
-  score.set_value(value);
-  return score;
-}
+using model_registry::AddScore;
 
 void AddHeldOutScores(const v1::DiagnosisCard& details, bool name_columns, common::v1::ModelCard& card) {
   for (const v1::HiddenSignScores& scores : details.held_out()) {
     if (scores.hidden() != 0 && scores.hidden() != 0.5) continue;
     const std::string column = name_columns ? scores.column() + " " : "";
     const std::string_view hidden = scores.hidden() == 0 ? "" : ", half of the signs hidden";
-    AddScore(card, absl::StrCat(column, "top-1", hidden), scores.top_1())
-        .set_baseline(scores.baseline_top_1());
+    AddScore(card, absl::StrCat(column, "top-1", hidden), scores.top_1(), scores.baseline_top_1());
     if (scores.hidden() == 0 && scores.top_1() <= scores.baseline_top_1()) {
       card.add_notes(absl::StrCat("On held-out cases it ranks ", Quoted(scores.column()),
                                   " no better than always naming the commonest value."));
@@ -105,8 +100,7 @@ absl::Status TrainOnGraph(const Material& material, const stored::FaultGraph& gi
     ours += level.cases() * level.top_1();
     rules += level.cases() * level.rule_top_1();
   }
-  if (count > 0)
-    AddScore(trained.card, "top-1 on the graph's own signs", ours / count).set_baseline(rules / count);
+  if (count > 0) AddScore(trained.card, "top-1 on the graph's own signs", ours / count, rules / count);
   trained.card.add_notes(
       "The score on the graph's own signs shows whether its faults can be told apart, not whether it is "
       "right.");

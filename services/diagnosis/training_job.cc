@@ -78,8 +78,7 @@ absl::Status Compare(const model_registry::LiveModel& live, std::string_view bod
 
 }  // namespace
 
-absl::Status RunTraining(datasets::Stores& stores, const snapshot::Follower& graphs,
-                         int keep_automatic_versions, jobs::JobRun& run) {
+absl::Status RunTraining(datasets::Stores& stores, const snapshot::Follower& graphs, jobs::JobRun& run) {
   v1::TrainDiagnosisModelRequest request;
   ASSIGN_OR_RETURN(auto rows,
                    datasets::TrainingRows::Load(stores, run, request, InPercent, /*any_column=*/true));
@@ -103,7 +102,7 @@ absl::Status RunTraining(datasets::Stores& stores, const snapshot::Follower& gra
   }
   const std::string body = trained.model.SerializeAsString();
   return rows.Publish(
-      stores, run, SealModel(ModelKind::kDiagnosis, body, rows.learnt), trained.card, keep_automatic_versions,
+      stores, run, SealModel(ModelKind::kDiagnosis, body, rows.learnt), trained.card,
       [&](model_registry::Contest& contest) { return Compare(rows.opponent, body, held, contest); });
 }
 

@@ -8,7 +8,6 @@ namespace tundish::diagnosis {
 inline constexpr int kDefaultRetrainAfter = 40;
 
 // The job's settings are a v1::TrainDiagnosisModelRequest without its table.
-absl::Status RunTraining(datasets::Stores& stores, const snapshot::Follower& graphs,
-                         int keep_automatic_versions, jobs::JobRun& run);
+absl::Status RunTraining(datasets::Stores& stores, const snapshot::Follower& graphs, jobs::JobRun& run);
 
 }  // namespace tundish::diagnosis

@@ -1,5 +1,6 @@
 #include "common/base/status.h"
 #include "common/jobs/dispatcher.h"
+#include "common/server/handlers_of.h"
 #include "common/server/process.h"
 #include "services/graph/services.h"
 #include "services/graph/units/unit_service.h"
@@ -11,13 +12,10 @@ absl::Status Run(server::Process& process) {
   ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
   ASSIGN_OR_RETURN(const auto services, Services::Open(*database));
   if (jobs::IsWorker()) return jobs::Work(services->jobs(), services->Runners());
-  server::Handlers handlers;
-  services->Mount(handlers);
   ASSIGN_OR_RETURN(UnitService units, UnitService::Open(*database));
-  units.Mount(handlers);
   const jobs::Dispatcher dispatcher(services->jobs(), jobs::DispatcherOptions::Of(process),
                                     process.metrics());
-  return process.Serve(std::move(handlers));
+  return process.Serve(server::HandlersOf(*services, units));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "services/link_prediction/link_model.h"
 
 #include "common/base/status.h"
+#include "common/base/stored_format.h"
 #include "common/links/stored_data.h"
 #include "services/link_prediction/kgtbrn/kgtbrn.h"
 #include "services/link_prediction/stored_model.pb.h"
@@ -40,12 +41,9 @@ absl::StatusOr<std::string> SaveLinkModel(const LinkModel& model) {
 }
 
 absl::StatusOr<std::shared_ptr<const LinkModel>> LoadLinkModel(std::string_view bytes) {
-  StoredModel stored;
-  if (!stored.ParseFromString(bytes) || stored.format_version() < 1) return Damaged();
-  if (stored.format_version() > kFormatVersion || (stored.method() != kBlend && stored.method() != kKgtbrn)) {
-    return FailedPrecondition("a newer Tundish stored this model (method ", Quoted(stored.method()),
-                              ", format ", stored.format_version(), "); upgrade this one");
-  }
+  ASSIGN_OR_RETURN(const auto stored, ParseStored<StoredModel>(bytes, kFormatVersion));
+  if (stored.method() != kBlend && stored.method() != kKgtbrn)
+    return FailedPrecondition("a newer Tundish wrote it, with the method ", Quoted(stored.method()));
   auto model = std::make_shared<LinkModel>();
   model->method = stored.method();
   model->graph_revision = stored.graph_revision();

@@ -3,6 +3,7 @@
 #include "common/jobs/job_service.h"
 #include "common/model_registry/model_service.h"
 #include "common/neural/device.h"
+#include "common/server/handlers_of.h"
 #include "common/snapshot/following.h"
 #include "services/link_prediction/link_jobs.h"
 #include "services/link_prediction/link_prediction_service.h"
@@ -23,17 +24,13 @@ absl::Status Run(server::Process& process) {
   LinkPredictionService service(graphs, models, job_store);
   jobs::JobService job_service(job_store);
   model_registry::ModelService model_service(models);
-  server::Handlers handlers;
-  service.Mount(handlers);
-  job_service.Mount(handlers);
-  model_service.Mount(handlers);
   ASSIGN_OR_RETURN(const std::string device, neural::ChooseDevice("auto"));
   process.metrics().SetGauge("tundish_training_device",
                              "1 for the device that training takes unless told otherwise.",
                              {{"device", device}}, 1);
   const Periodic following = snapshot::KeepFollowing(graphs, process.metrics());
   const jobs::Dispatcher dispatcher(job_store, jobs::DispatcherOptions::Of(process), process.metrics());
-  return process.Serve(std::move(handlers));
+  return process.Serve(server::HandlersOf(service, job_service, model_service));
 }
 
 }  // namespace

@@ -21,6 +21,8 @@ using RemedyList = google::protobuf::RepeatedPtrField<v1::Remedy>;
 
 constexpr int kShownDescriptions = 20;
 constexpr int kShownRemedies = 100;
+// An inference that is less likely is not worth anyone's reading.
+constexpr double kLeastProbability = 0.001;
 
 // For a Step or a Remedy.
 template <typename Message>
@@ -147,7 +149,13 @@ absl::Status AddInferences(const Predictor& predictor, EntityId defect,
                            std::span<const snapshot::CauseChains> recorded, int count,
                            const snapshot::ChainLimits& limits, v1::FindRootCausesResponse& response) {
   const Snapshot& graph = predictor.graph();
-  ASSIGN_OR_RETURN(const std::vector<InferredCause> causes, InferCauses(predictor, defect, count));
+  const auto is_unlikely = [](const auto& inference) { return inference.probability < kLeastProbability; };
+  ASSIGN_OR_RETURN(std::vector<InferredCause> causes, InferCauses(predictor, defect, count));
+  std::erase_if(causes, is_unlikely);
+  std::vector<InferredChain> chains = InferChains(predictor, defect, causes, recorded, limits.hops, count);
+  std::erase_if(chains, is_unlikely);
+  if (causes.empty() && chains.empty())
+    return FailedPrecondition("no missing cause has a probability of 0.1 % or more");
   for (const InferredCause& inferred : causes) {
     v1::Cause& cause = AddCause(graph, ChainsBehind(predictor, defect, inferred.entity, limits), response);
     cause.set_score(inferred.probability);
@@ -157,7 +165,7 @@ absl::Status AddInferences(const Predictor& predictor, EntityId defect,
       chain.set_probability(inferred.probability);
     }
   }
-  for (const InferredChain& found : InferChains(predictor, defect, causes, recorded, limits.hops, count)) {
+  for (const InferredChain& found : chains) {
     v1::Chain& chain = *response.add_inferred_chains();
     FillChain(graph, found.chain, chain);
     FillInferred(predictor, found.inferred, chain);

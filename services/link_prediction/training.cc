@@ -174,10 +174,11 @@ class Training {
       plausibilities_.try_emplace(held.facts[i / 2], 1).first->second *=
           std::sqrt(model_.calibration.Probability(log_share));
     }
+    // On the same facts as the card's scores.
     const auto add_member = [&](std::string_view name, std::span<const double> ranks) {
       v1::MemberScore& score = *details_.add_members();
       score.set_name(name);
-      score.set_mrr(MeanReciprocalRank(ranks));
+      score.set_mrr(MeanReciprocalRank(ranks.first(2 * validated)));
     };
     for (const auto& [name, column] : blend::Blend::MemberColumns(model_.members)) {
       std::vector<double> ranks;

@@ -1,6 +1,7 @@
 #include "services/link_prediction/validation.h"
 
 #include "common/base/status.h"
+#include "common/model_registry/card.h"
 
 namespace tundish::link_prediction {
 
@@ -55,10 +56,8 @@ absl::StatusOr<std::string> Validation::AddScores(std::span<const Triple> triple
   ASSIGN_OR_RETURN(const auto own_relations, RankRelations(*scorer, scored_, known_));
   ASSIGN_OR_RETURN(const auto baseline_relations, RankRelations(counting, scored_, known_));
   std::string caution = links::AddRankScores(ranks, baseline, card);
-  common::v1::Score& relations = *card.add_scores();
-  relations.set_name("relation_mrr");
-  relations.set_value(MeanReciprocalRank(own_relations));
-  relations.set_baseline(MeanReciprocalRank(baseline_relations));
+  model_registry::AddScore(card, "relation_mrr", MeanReciprocalRank(own_relations),
+                           MeanReciprocalRank(baseline_relations));
   return caution;
 }
 

@@ -8,6 +8,8 @@
 
 namespace tundish::property {
 
+inline constexpr double kPassProbability = 0.95;
+
 // A model, and the specifications in force for it: null if there are none.
 struct Judge {
   const PropertyModel& model;
@@ -28,8 +30,13 @@ absl::Status AnswerCoils(const Call& call, const Judge& judge, const datasets::F
 absl::StatusOr<Table> AnswerTable(const PropertyModel& model,
                                   const google::protobuf::RepeatedPtrField<v1::CoilPrediction>& answers);
 
-// `coil` has one row.
-absl::Status AnswerDesign(const Call& call, const Judge& judge, const datasets::Frame& coil,
-                          const v1::DesignCoilRequest& request, v1::DesignCoilResponse& response);
+// One for each of the model's targets.
+absl::StatusOr<std::vector<Bounds>> BoundsOf(const PropertyModel& model,
+                                             const google::protobuf::RepeatedPtrField<v1::Limit>& limits);
+
+void AddProperties(const PropertyModel& model, const Predictions& predictions, int coil,
+                   google::protobuf::RepeatedPtrField<v1::PropertyPrediction>& properties);
+
+std::string FlagsText(const google::protobuf::RepeatedPtrField<v1::Flag>& flags);
 
 }  // namespace tundish::property

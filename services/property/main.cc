@@ -1,5 +1,5 @@
 #include "common/base/status.h"
-#include "common/datasets/upkeep.h"
+#include "common/datasets/learner_process.h"
 #include "services/property/monitor.h"
 #include "services/property/property_model.h"
 #include "services/property/property_service.h"
@@ -9,17 +9,14 @@ namespace tundish::property {
 namespace {
 
 absl::Status Run(server::Process& process) {
-  ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
-  ASSIGN_OR_RETURN(const auto stores, datasets::Stores::Open(*database, process.name(), LoadPropertyModel));
-  ASSIGN_OR_RETURN(const auto specifications, SpecificationStore::Open(*database));
-  const auto train = std::bind_front(RunTraining, std::ref(*stores), process.flags().keep_automatic_versions);
-  if (jobs::IsWorker()) return jobs::Work(stores->jobs, {{std::string(datasets::kTrainJob), train}});
+  ASSIGN_OR_RETURN(const auto stores, datasets::OpenStores(process, LoadPropertyModel));
+  if (jobs::IsWorker())
+    return jobs::Work(stores->jobs,
+                      {{std::string(datasets::kTrainJob), std::bind_front(RunTraining, std::ref(*stores))}});
 
+  ASSIGN_OR_RETURN(const auto specifications, SpecificationStore::Open(stores->jobs.database()));
   PropertyService service(*stores, *specifications);
-  server::Handlers handlers;
-  service.Mount(handlers);
-  return datasets::ServeLearner(process, *stores, std::move(handlers),
-                                std::bind_front(SetGauges, std::ref(*stores), std::ref(process.metrics())));
+  return datasets::ServeLearner(process, *stores, server::HandlersOf(service), SetGauges);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "services/property/property_model.h"
 
 #include "common/base/status.h"
+#include "common/base/stored_format.h"
 #include "common/base/text.h"
 #include "common/table/header.h"
 #include "services/property/column_names.h"
@@ -71,11 +72,8 @@ std::string SavePropertyModel(const datasets::Frame& ids, const Prepared& prepar
 }
 
 absl::StatusOr<std::shared_ptr<const PropertyModel>> LoadPropertyModel(std::string_view bytes) {
-  stored::Model stored;
+  ASSIGN_OR_RETURN(const auto stored, ParseStored<stored::Model>(bytes, kFormatVersion));
   v1::PropertyCard card;
-  if (!stored.ParseFromString(bytes)) return absl::DataLossError("it is damaged");
-  if (stored.format_version() > kFormatVersion)
-    return FailedPrecondition("a newer Tundish wrote it, in format ", stored.format_version());
   if (!card.ParseFromString(stored.card())) return absl::DataLossError("its card is damaged");
   CoilEncoder encoder(card);
   ASSIGN_OR_RETURN(PastCoils past, PastCoils::Load(stored.past(), encoder.inputs(), stored.targets_size()));

@@ -4,9 +4,9 @@
 #include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "common/base/time.h"
-#include "services/property/answers.h"
+#include "common/store/requests.h"
 #include "services/property/column_names.h"
+#include "services/property/design_answer.h"
 #include "services/property/metallurgy.h"
 #include "services/property/metallurgy_answers.h"
 #include "services/property/monitor.h"
@@ -35,8 +35,7 @@ absl::StatusOr<Frame> CoilsOf(const v1::PredictPropertiesRequest& request, const
   return coils.Select({request.only_row() - 1});
 }
 
-common::v1::LoggedAnswer LogEntryOf(common::v1::Record inputs, const v1::CoilPrediction& answer,
-                                    int model_version) {
+common::v1::LoggedAnswer LogEntryOf(common::v1::Record inputs, const v1::CoilPrediction& answer) {
   common::v1::LoggedAnswer entry;
   (*entry.mutable_inputs() = std::move(inputs)).set_id(answer.id());
   auto& numbers = *entry.mutable_answer()->mutable_numbers();
@@ -49,8 +48,6 @@ common::v1::LoggedAnswer LogEntryOf(common::v1::Record inputs, const v1::CoilPre
     (*entry.mutable_answer()->mutable_texts())["verdict"] = EnumWord(answer.conformance().verdict());
     (*entry.mutable_answer()->mutable_texts())["specification"] = answer.conformance().specification();
   }
-  entry.set_model_version(model_version);
-  *entry.mutable_time() = TimestampFromMs(NowMs());
   return entry;
 }
 
@@ -93,12 +90,10 @@ absl::StatusOr<std::vector<datasets::Outcome>> OutcomesOf(Stores& stores, const 
 
 // Rows for a dataset need the inputs and targets of the live version that was trained on it, or else all
 // columns.
-absl::Status CheckAppendedRows(Stores& stores, const common::v1::Dataset& dataset, const Frame& rows) {
+absl::Status CheckAppendedRows(const common::v1::Dataset& dataset, const google::protobuf::Any& details,
+                               const Frame& rows) {
   std::vector<std::string> needed(dataset.columns().begin(), dataset.columns().end());
-  if (const auto live = stores.models.registry().Get(dataset.model(), 0);
-      live.ok() && live->card().dataset() == dataset.name()) {
-    v1::PropertyCard card;
-    live->card().details().UnpackTo(&card);
+  if (v1::PropertyCard card; details.UnpackTo(&card)) {
     needed.clear();
     for (const v1::ColumnReport& column : card.columns()) {
       if (column.needed() || column.role() == v1::COLUMN_ROLE_TARGET) needed.push_back(column.name());
@@ -116,7 +111,7 @@ PropertyService::PropertyService(Stores& stores, SpecificationStore& specificati
       specifications_(specifications),
       datasets_(stores, {.in_percent = InPercent,
                          .outcomes_of = std::bind_front(OutcomesOf, std::ref(stores)),
-                         .check_rows = std::bind_front(CheckAppendedRows, std::ref(stores))}) {}
+                         .check_rows = CheckAppendedRows}) {}
 
 void PropertyService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &PropertyService::InspectTable);
@@ -189,9 +184,9 @@ absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropert
       answer.set_id(ids >= 0 ? coils.columns()[ids].Text(row)
                              : std::string(Trimmed(request.coils(row).id())));
     if (!answer.id().empty() && answer.error().empty())
-      log.push_back(LogEntryOf(model.encoder.Describe(binding, row), answer, live.version));
+      log.push_back(LogEntryOf(model.encoder.Describe(binding, row), answer));
   }
-  RETURN_IF_ERROR(stores_.answers->Add(request.model(), std::move(log)));
+  RETURN_IF_ERROR(stores_.answers->Add(request.model(), live.version, std::move(log)));
   response.set_model_version(live.version);
   if (!request.as_table()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Table table, AnswerTable(model, answers));
@@ -224,6 +219,9 @@ absl::Status PropertyService::ImportSpecifications(const Call& call,
                                                    const v1::ImportSpecificationsRequest& request,
                                                    const Table& table,
                                                    v1::ImportSpecificationsResponse& response) {
+  // A retry gets its first answer even if the model's training has been cancelled since.
+  ASSIGN_OR_RETURN(const bool done, store::Replay(stores_.jobs.database(), call, response));
+  if (done) return absl::OkStatus();
   ASSIGN_OR_RETURN(const v1::PropertyCard card, ColumnsOf(stores_, request.model()));
   const std::vector<std::string> targets = TargetsOf(card);
   ASSIGN_OR_RETURN(v1::SpecificationSet set,

@@ -5,6 +5,7 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/learning/splits.h"
+#include "common/model_registry/card.h"
 #include "services/property/column_names.h"
 #include "services/property/property_model.h"
 
@@ -94,18 +95,12 @@ common::v1::ModelCard CardOf(const Prepared& prepared, const Trained& trained, c
   *details.mutable_router() = trained.router;
   for (const v1::TargetReport& report : trained.targets) {
     const v1::SubsetScores& overall = (*details.add_targets() = report).scores(0);
-    const auto add = [&](std::string_view name, double value) {
-      common::v1::Score* score = card.add_scores();
-      score->set_name(absl::StrCat(report.target(), " ", name));
-      score->set_value(value);
-      return score;
-    };
-    common::v1::Score* mae = add("MAE", overall.mae().value());
-    mae->set_baseline(report.baseline_mae());
-    mae->set_lower_is_better(true);
-    add("R²", overall.r2().value());
-    add("share within 9 %", overall.within_9_percent().value());
-    add("coverage of the 90 % interval", overall.coverage());
+    using model_registry::AddScore;
+    const std::string& target = report.target();
+    AddScore(card, target + " MAE", overall.mae().value(), report.baseline_mae()).set_lower_is_better(true);
+    AddScore(card, target + " R²", overall.r2().value());
+    AddScore(card, target + " share within 9 %", overall.within_9_percent().value());
+    AddScore(card, target + " coverage of the 90 % interval", overall.coverage());
   }
   card.mutable_details()->PackFrom(details);
   return card;
@@ -120,7 +115,7 @@ absl::Status CheckSettings(const v1::TrainingSettings& settings) {
   return datasets::CheckRetrainAfter(RetrainAfter(settings));
 }
 
-absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, jobs::JobRun& run) {
+absl::Status RunTraining(datasets::Stores& stores, jobs::JobRun& run) {
   v1::TrainingSettings settings;
   ASSIGN_OR_RETURN(auto rows, datasets::TrainingRows::Load(stores, run, settings, InPercent));
   rows.learnt.set_retrain_after(RetrainAfter(settings));
@@ -140,7 +135,7 @@ absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, 
              .epoch = [&](const neural::EpochReport& report) { run.AddLossPoint(report); }}));
   const std::string bytes = SavePropertyModel(rows.frame, prepared, trained, rows.learnt);
   return rows.Publish(
-      stores, run, bytes, CardOf(prepared, trained, rows.source), keep_automatic_versions,
+      stores, run, bytes, CardOf(prepared, trained, rows.source),
       [&](model_registry::Contest& contest) { return Compare(rows.opponent, bytes, held, contest); });
 }
 

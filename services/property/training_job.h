@@ -8,6 +8,6 @@ namespace tundish::property {
 // Fails, naming the choices, if the method or the number of outcomes is not valid.
 absl::Status CheckSettings(const v1::TrainingSettings& settings);
 
-absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, jobs::JobRun& run);
+absl::Status RunTraining(datasets::Stores& stores, jobs::JobRun& run);
 
 }  // namespace tundish::property

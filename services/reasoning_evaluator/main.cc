@@ -1,6 +1,7 @@
 
 #include "common/base/status.h"
 #include "common/jobs/dispatcher.h"
+#include "common/server/handlers_of.h"
 #include "common/snapshot/following.h"
 #include "services/reasoning_evaluator/rule_service.h"
 
@@ -19,15 +20,13 @@ absl::Status Run(server::Process& process) {
   if (jobs::IsWorker()) return jobs::Work(job_store, RuleJobRunners(workshop));
 
   RuleService service(workshop);
-  server::Handlers handlers;
-  service.Mount(handlers);
   const Periodic following = snapshot::KeepFollowing(workshop.graphs, process.metrics());
   const Periodic upkeep(absl::Seconds(30), [&] {
     process.metrics().SetGauge("tundish_miner_up", "1 if the rule miner answers this service.", {},
                                service.MinerProblem().empty() ? 1 : 0);
   });
   const jobs::Dispatcher dispatcher(job_store, jobs::DispatcherOptions::Of(process), process.metrics());
-  return process.Serve(std::move(handlers));
+  return process.Serve(server::HandlersOf(service));
 }
 
 }  // namespace

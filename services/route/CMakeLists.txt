@@ -2,8 +2,8 @@ add_subdirectory(method)
 
 # From tables to the method's problems.
 tundish_library(route_history
-  SOURCES column_roles.cc discovery.cc fork_inputs.cc giveaways.cc history.cc names.cc plant.cc problems.cc results.cc
-          settings.cc units.cc
+  SOURCES column_roles.cc discovery.cc fork_inputs.cc giveaways.cc grades.cc history.cc names.cc plant.cc problems.cc
+          results.cc settings.cc units.cc
   DEPS datasets route_method)
 
 tundish_storage_protos(route_model_protos stored_model.proto)

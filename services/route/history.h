@@ -1,8 +1,8 @@
 // A table of executed routes, read and checked.
 #pragma once
 
+#include "services/route/grades.h"
 #include "services/route/plant.h"
-#include "services/route/results.h"
 
 namespace tundish::route {
 

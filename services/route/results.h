@@ -28,12 +28,4 @@ absl::StatusOr<Results> ReadResults(const datasets::Frame& frame, std::span<cons
                                     const std::vector<bool>& scrapped, int first_lenient_row,
                                     v1::RouteCard& card);
 
-// Each has one entry for each unit; those of a unit without an outcome mean nothing.
-struct Grades {
-  std::vector<int> classes, rejected;
-};
-
-// Names the classes on the card, and says there what a reject is. Some unit has an outcome.
-Grades Grade(const Results& results, v1::RouteCard& card);
-
 }  // namespace tundish::route

@@ -1,6 +1,7 @@
 #include "services/route/route_model.h"
 
 #include "common/base/status.h"
+#include "common/base/stored_format.h"
 #include "services/route/fork_storage.h"
 #include "services/route/rule_text.h"
 
@@ -68,10 +69,7 @@ std::string SaveRouteModel(const v1::RouteCard& card, std::span<const ForkModel>
 }
 
 absl::StatusOr<std::shared_ptr<const RouteModel>> LoadRouteModel(std::string_view bytes) {
-  stored::Model stored;
-  if (!stored.ParseFromString(bytes)) return absl::DataLossError("it is damaged");
-  if (stored.format_version() > kFormatVersion)
-    return FailedPrecondition("a newer Tundish wrote it, in format ", stored.format_version());
+  ASSIGN_OR_RETURN(const auto stored, ParseStored<stored::Model>(bytes, kFormatVersion));
   auto model = std::make_shared<RouteModel>();
   if (!model->card.ParseFromString(stored.card()) || !model->learnt.ParseFromString(stored.learnt()) ||
       model->card.forks_size() != stored.forks_size())

@@ -3,7 +3,6 @@
 #include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "common/base/time.h"
 #include "common/datasets/training_rows.h"
 #include "services/route/answers.h"
 #include "services/route/column_roles.h"
@@ -29,13 +28,11 @@ absl::Status Inspect(const Frame& frame, const v1::RouteSettings& settings, v1::
 }
 
 // Rows for a dataset must suit the latest version that was trained on it, or else have all its columns.
-absl::Status CheckAppendedRows(datasets::Stores& stores, const common::v1::Dataset& dataset,
+absl::Status CheckAppendedRows(const common::v1::Dataset& dataset, const google::protobuf::Any& details,
                                const Frame& rows) {
   std::vector<std::string> lacking(dataset.columns().begin(), dataset.columns().end());
   v1::RouteCard card;
-  const auto live = stores.models.registry().Get(dataset.model(), 0);
-  const bool is_known =
-      live.ok() && live->card().dataset() == dataset.name() && live->card().details().UnpackTo(&card);
+  const bool is_known = details.UnpackTo(&card);
   for (const v1::RouteColumn& column : card.columns()) {
     if (column.role() > v1::ROUTE_COLUMN_ROLE_OUTCOME && column.role() != v1::ROUTE_COLUMN_ROLE_GROUP)
       std::erase(lacking, column.name());
@@ -53,7 +50,7 @@ RouteService::RouteService(datasets::Stores& stores)
     : stores_(stores),
       datasets_(stores, {.in_percent = InPercent,
                          .outcomes_of = std::bind_front(OutcomesOf, std::ref(stores)),
-                         .check_rows = std::bind_front(CheckAppendedRows, std::ref(stores))}) {}
+                         .check_rows = CheckAppendedRows}) {}
 
 void RouteService::Mount(server::Handlers& handlers) {
   handlers.Add(this, &RouteService::InspectHistory);
@@ -108,12 +105,8 @@ absl::Status RouteService::RecommendRoutes(const Call& call, const v1::Recommend
   ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
   ASSIGN_OR_RETURN(datasets::AnswerLog::Answers log,
                    Recommend(call, live.As<RouteModel>(), request, response));
-  for (common::v1::LoggedAnswer& entry : log) {
-    entry.set_model_version(live.version);
-    *entry.mutable_time() = TimestampFromMs(NowMs());
-  }
   response.set_model_version(live.version);
-  return stores_.answers->Add(request.model(), std::move(log));
+  return stores_.answers->Add(request.model(), live.version, std::move(log));
 }
 
 absl::Status RouteService::GetReport(const Call&, const v1::GetRouteReportRequest& request,

@@ -3,6 +3,7 @@
 #include "common/base/enum_words.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/model_registry/card.h"
 #include "services/route/adviser.h"
 #include "services/route/discovery.h"
 #include "services/route/explanation.h"
@@ -127,16 +128,12 @@ common::v1::ModelCard CardOf(const History& history, double gain_in_use, const s
   card.set_seed(settings.seed());
   card.set_baseline("current practice: the routes that the operators chose");
   card.set_device("cpu");
-  for (const auto& [name, value] : {std::pair{"gain of the advice given", gain_in_use},
-                                    {"gain of the learnt rules", details.gain().value()},
-                                    {"lower end of its 95 % interval", details.gain().lower()},
-                                    {"upper end of its 95 % interval", details.gain().upper()},
-                                    {"effective sample size", details.gain().effective_units()}}) {
-    common::v1::Score& score = *card.add_scores();
-    score.set_name(name);
-    score.set_value(value);
-    if (score.name().starts_with("gain")) score.set_baseline(0);
-  }
+  using model_registry::AddScore;
+  AddScore(card, "gain of the advice given", gain_in_use, 0);
+  AddScore(card, "gain of the learnt rules", details.gain().value(), 0);
+  AddScore(card, "lower end of its 95 % interval", details.gain().lower());
+  AddScore(card, "upper end of its 95 % interval", details.gain().upper());
+  AddScore(card, "effective sample size", details.gain().effective_units());
   card.mutable_notes()->Assign(history.cautions.begin(), history.cautions.end());
   AddNotes(details, card);
   card.mutable_details()->PackFrom(details);
@@ -145,7 +142,7 @@ common::v1::ModelCard CardOf(const History& history, double gain_in_use, const s
 
 }  // namespace
 
-absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, jobs::JobRun& run) {
+absl::Status RunTraining(datasets::Stores& stores, jobs::JobRun& run) {
   v1::RouteSettings settings;
   ASSIGN_OR_RETURN(auto rows, datasets::TrainingRows::Load(stores, run, settings, InPercent));
   run.Report(0, "finding the plant");
@@ -167,7 +164,7 @@ absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, 
                    }));
   const std::string bytes = SaveRouteModel(history.card, solution.models, rows.learnt);
   return rows.Publish(
-      stores, run, bytes, CardOf(history, solution.gain_in_use, rows.source), keep_automatic_versions,
+      stores, run, bytes, CardOf(history, solution.gain_in_use, rows.source),
       [&](model_registry::Contest& contest) { return Compare(rows, history, held, bytes, contest); });
 }
 

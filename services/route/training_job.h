@@ -5,6 +5,6 @@
 namespace tundish::route {
 
 // Runs a datasets::kTrainJob whose settings are a v1::RouteSettings.
-absl::Status RunTraining(datasets::Stores& stores, int keep_automatic_versions, jobs::JobRun& run);
+absl::Status RunTraining(datasets::Stores& stores, jobs::JobRun& run);
 
 }  // namespace tundish::route

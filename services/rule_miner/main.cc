@@ -1,4 +1,5 @@
 #include "common/base/status.h"
+#include "common/server/handlers_of.h"
 #include "common/server/process.h"
 #include "services/rule_miner/miner_service.h"
 
@@ -9,9 +10,7 @@ absl::Status Run(server::Process& process) {
   ASSIGN_OR_RETURN(store::Database* const database, process.OpenDatabase());
   ASSIGN_OR_RETURN(const Pools pools, Pools::Open(*database));
   MinerService service(pools);
-  server::Handlers handlers;
-  service.Mount(handlers);
-  return process.Serve(std::move(handlers));
+  return process.Serve(server::HandlersOf(service));
 }
 
 }  // namespace

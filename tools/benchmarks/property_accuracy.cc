@@ -3,7 +3,7 @@
 #include "common/learning/metrics.h"
 #include "services/property/method/members.h"
 #include "services/property/method/regressor.h"
-#include "services/property/method/storage.h"
+#include "services/property/method/stored_model.pb.h"
 #include "tests/services/property/method/reference_sets.h"
 #include "tools/benchmarks/benchmark.h"
 
@@ -34,10 +34,11 @@ struct Measured {
 
 // The same model with all the weight on its LightGBM.
 absl::StatusOr<std::string> LightGbmAlone(std::string_view bytes) {
-  ASSIGN_OR_RETURN(property::saved::Regressor model, property::Unseal(bytes));
+  property::saved::Regressor model;
+  if (!model.ParseFromString(bytes)) return absl::DataLossError("the regressor is damaged");
   for (int i = 0; i < property::kMemberNames.size(); ++i)
     model.mutable_targets(0)->set_weights(i, property::kMemberNames[i] == "lightgbm");
-  return property::Seal(model);
+  return model.SerializeAsString();
 }
 
 absl::StatusOr<property::Predictions> Predict(std::string_view bytes, const property::Matrix& x) {

@@ -6,7 +6,7 @@
 #include "services/property/coil_encoder.h"
 #include "services/property/method/features.h"
 #include "services/property/method/regressor.h"
-#include "services/property/method/storage.h"
+#include "services/property/method/stored_model.pb.h"
 #include "tests/services/property/method/reference_sets.h"
 #include "tests/support/stack.h"
 #include "tools/benchmarks/benchmark.h"
@@ -137,7 +137,8 @@ absl::Status Serving() {
   // A seed gives one model, so this is the service's. The answers are compared below.
   ASSIGN_OR_RETURN(const property::Prepared prepared, test::PrepareYield(table));
   ASSIGN_OR_RETURN(const property::Trained trained, Train(prepared.set, {}));
-  ASSIGN_OR_RETURN(const property::saved::Regressor model, property::Unseal(trained.bytes));
+  property::saved::Regressor model;
+  if (!model.ParseFromString(trained.bytes)) return absl::DataLossError("the regressor is damaged");
   ASSIGN_OR_RETURN(const test::FreePorts ports, test::FreePorts::Reserve());
   ASSIGN_OR_RETURN(const Subprocess python, StartPeer(stack->folder(), ports.first, prepared.card, model));
 

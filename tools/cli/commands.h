@@ -1,7 +1,7 @@
 // Each group of commands adds itself to the program.
 #pragma once
 
-#include "tools/cli/context.h"
+#include "tools/cli/options.h"
 #include "tundish/common/v1/jobs.pb.h"
 #include "tundish/common/v1/models.pb.h"
 #include "tundish/graph/v1/resources.pb.h"
@@ -33,12 +33,6 @@ void AddModelCommands(CLI::App& app, Context& context);
 // did not succeed is a failure.
 absl::StatusOr<common::v1::Job> WaitForJob(const Context& context, common::v1::Job job);
 
-// Imports the demo graph and the simulated mill's coils, and starts training unless that has been done.
-absl::Status LoadDemo(const Context& context);
-
-// The part of that which is model-written graphs.
-absl::Status LoadDemoGraphs(const Context& context);
-
 // The label if there is one, else the name.
 std::string_view DisplayName(const graph::v1::EntityRef& entity);
 // "defects.csv row 7", or who and when.
@@ -49,9 +43,6 @@ std::string SourceText(const graph::v1::Source& source);
 absl::StatusOr<std::string_view> FindModelOwner(const Context& context,
                                                 std::span<const std::string_view> processes,
                                                 std::string& model);
-
-// "34 %".
-std::string ChanceText(double probability);
 
 // What only one kind of model's card has, as keys and values.
 using CardLines = std::vector<std::pair<std::string, std::string>>;

@@ -72,16 +72,10 @@ absl::Status RunOutcomes(Context& context, WithFile<v1::RecordOutcomesRequest>& 
                                     response.without_answer(), " of them without a logged answer so far.\n"));
 }
 
-struct Withdraw {
-  v1::WithdrawOutcomesRequest request;
-  std::vector<std::string> ids;
-};
-
-absl::Status RunWithdraw(Context& context, Withdraw& given) {
-  ASSIGN_OR_RETURN(const std::string_view process, OwnerOf(context, *given.request.mutable_model()));
-  given.request.mutable_ids()->Assign(given.ids.begin(), given.ids.end());
+absl::Status RunWithdraw(Context& context, v1::WithdrawOutcomesRequest& request) {
+  ASSIGN_OR_RETURN(const std::string_view process, OwnerOf(context, *request.mutable_model()));
   v1::WithdrawOutcomesResponse response;
-  RETURN_IF_ERROR(context.Call(process, given.request, response));
+  RETURN_IF_ERROR(context.Call(process, request, response));
   Sheet sheet({"withdrawn"});
   sheet.Add({response.withdrawn()});
   return context.Print(sheet, &response,
@@ -155,8 +149,8 @@ void AddDatasetCommands(CLI::App& app, Context& context) {
 
   const auto withdraw =
       context.AddCommand(datasets, "withdraw", "Take back the results of some units", RunWithdraw);
-  AddModelArgument(withdraw.app, withdraw.values.request);
-  withdraw.app.add_option("ID", withdraw.values.ids, "Unit ids")->required();
+  AddModelArgument(withdraw.app, withdraw.values);
+  AddList(withdraw.app, "ID", withdraw.values.mutable_ids(), "Unit ids")->required();
 
   const auto answers =
       context.AddCommand(datasets, "answers", "The latest logged answers, with their outcomes", RunAnswers);

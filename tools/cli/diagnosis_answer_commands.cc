@@ -15,7 +15,7 @@ struct Ask {
   v1::DiagnoseRequest request;
   std::string file, id;
   int row = 1;
-  std::vector<std::string> ignore, present, absent, values;
+  std::vector<std::string> present, absent, values;
 };
 
 // So many that their answers fit a message, if each cause takes about as much as in the model's catalogue.
@@ -35,7 +35,6 @@ absl::StatusOr<int> RowsPerCall(const Context& context, const v1::DiagnoseReques
 
 absl::Status RunPredict(Context& context, Ask& given) {
   v1::DiagnoseRequest& request = given.request;
-  request.mutable_ignore()->Assign(given.ignore.begin(), given.ignore.end());
   request.set_as_table(context.format() != Format::kJson);
   if (request.top() == 0 && !request.all_posteriors() && context.format() == Format::kTable)
     request.set_top(3);
@@ -64,7 +63,6 @@ absl::Status RunPredict(Context& context, Ask& given) {
 
 absl::Status RunExplain(Context& context, Ask& given) {
   v1::DiagnoseRequest& request = given.request;
-  request.mutable_ignore()->Assign(given.ignore.begin(), given.ignore.end());
   if (!given.file.empty()) {
     ASSIGN_OR_RETURN(const FileRows cases, FileRows::Read(context, given.file));
     RETURN_IF_ERROR(cases.FillOne(*request.mutable_table(), given.row));
@@ -157,10 +155,9 @@ void AddCaseFlags(const Context::Command<Ask>& command, Context& context, const 
   auto& [app, given] = command;
   AddEquipmentFlag(app, given.request);
   AddNumber(app, "--top", given.request, &v1::DiagnoseRequest::set_top, "Causes for each case " + top);
-  app.add_flag_callback(
-      "--all", [&given] { given.request.set_all_posteriors(true); },
-      "Every state of every variable or cause column, and every fault of a graph");
-  app.add_option("--ignore", given.ignore, "Columns that are not signs");
+  AddSwitch(app, "--all", given.request, &v1::DiagnoseRequest::set_all_posteriors,
+            "Every state of every variable or cause column, and every fault of a graph");
+  AddList(app, "--ignore", given.request.mutable_ignore(), "Columns that are not signs");
   context.AddFileFlags(app);
 }
 

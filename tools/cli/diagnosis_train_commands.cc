@@ -6,6 +6,7 @@
 #include "common/base/text.h"
 #include "tools/cli/file_rows.h"
 #include "tools/cli/job_start.h"
+#include "tools/cli/model_cards.h"
 #include "tundish/diagnosis/v1/diagnosis.pb.h"
 
 namespace tundish::cli {
@@ -16,15 +17,11 @@ namespace v1 = diagnosis::v1;
 struct Train {
   JobStart<v1::TrainDiagnosisModelRequest> start;
   std::string network;
-  std::vector<std::string> causes, votes, healthy, ignore, confirm, noise;
+  std::vector<std::string> healthy, noise;
 };
 
 absl::Status CompleteSettings(Train& train) {
   v1::DiagnosisSettings& settings = *train.start.request.mutable_settings();
-  settings.mutable_causes()->Assign(train.causes.begin(), train.causes.end());
-  settings.mutable_votes()->Assign(train.votes.begin(), train.votes.end());
-  settings.mutable_ignore()->Assign(train.ignore.begin(), train.ignore.end());
-  settings.mutable_confirm()->Assign(train.confirm.begin(), train.confirm.end());
   for (const std::string& text : train.healthy) {
     ASSIGN_OR_RETURN(const auto healthy, SplitAssignment("--healthy", text, text.find('=')));
     (*settings.mutable_healthy())[healthy.first] = healthy.second;
@@ -64,7 +61,7 @@ absl::Status RunColumns(Context& context, Train& train) {
   return absl::OkStatus();
 }
 
-absl::Status RunEvaluate(Context& context, common::v1::GetModelVersionRequest& request) {
+absl::Status RunEvaluate(Context& context, CardRequest& request) {
   common::v1::GetModelVersionResponse response;
   RETURN_IF_ERROR(context.Call("diagnosis", request, response));
   v1::DiagnosisCard card;
@@ -90,39 +87,35 @@ absl::Status RunEvaluate(Context& context, common::v1::GetModelVersionRequest& r
 void AddColumnFlags(const Context::Command<Train>& command, Context& context) {
   auto& [app, train] = command;
   v1::DiagnosisSettings& settings = *train.start.request.mutable_settings();
-  app.add_option("--cause", train.causes,
-                 "The columns of confirmed causes: one for each fault that can occur beside the others");
+  AddList(app, "--cause", settings.mutable_causes(),
+          "The columns of confirmed causes: one for each fault that can occur beside the others");
   AddRepeatable(app, "--healthy", train.healthy, "COLUMN=VALUE that means no fault [a word such as normal]");
   app.add_option("--graph", *settings.mutable_graph(), "The graph of faults and signs; cases then refine it");
   app.add_option("--group", *settings.mutable_group(),
                  "The column that related cases share, such as the machine");
   app.add_option("--case", *settings.mutable_case_column(),
                  "The column that several people's labels for one case share");
-  app.add_option("--votes", train.votes, "Instead of --cause: columns that each hold one person's label");
-  app.add_option("--ignore", train.ignore, "Columns that are not signs");
-  app.add_option("--confirm", train.confirm,
-                 "Columns that are signs, though they look like identifiers or give the cause away");
-  app.add_flag_callback(
-      "--blank-is-absent", [&settings] { settings.set_blank_is_absent(true); },
-      "In this file, an empty cell among ticks means absent");
+  AddList(app, "--votes", settings.mutable_votes(),
+          "Instead of --cause: columns that each hold one person's label");
+  AddList(app, "--ignore", settings.mutable_ignore(), "Columns that are not signs");
+  AddList(app, "--confirm", settings.mutable_confirm(),
+          "Columns that are signs, though they look like identifiers or give the cause away");
+  AddSwitch(app, "--blank-is-absent", settings, &v1::DiagnosisSettings::set_blank_is_absent,
+            "In this file, an empty cell among ticks means absent");
   AddRepeatable(app, "--noise", train.noise, "COLUMN=SD: extra error of that reading in the field");
   context.AddFileFlags(app);
 }
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> DiagnosisCardLines(const common::v1::ModelCard& model_card) {
+CardLines DiagnosisCardLines(const common::v1::ModelCard& model_card) {
   constexpr int kSkippedShown = 10;
   v1::DiagnosisCard card;
   if (!model_card.details().UnpackTo(&card)) return {};
-  std::vector<std::string> signs, others;
-  for (const v1::CaseColumn& column : card.columns()) {
-    if (column.role() <= v1::CASE_COLUMN_ROLE_READING) signs.push_back(column.name());
-    if (column.role() > v1::CASE_COLUMN_ROLE_CAUSE)
-      others.push_back(absl::StrCat(column.name(), " (", column.reason(), ")"));
-  }
-  std::vector<std::pair<std::string, std::string>> lines = {{"signs", absl::StrJoin(signs, ", ")},
-                                                            {"left out", absl::StrJoin(others, ", ")}};
+  using Column = const v1::CaseColumn&;
+  CardLines lines = ColumnLines(
+      "signs", card.columns(), [](Column column) { return column.role() <= v1::CASE_COLUMN_ROLE_READING; },
+      [](Column column) { return column.role() > v1::CASE_COLUMN_ROLE_CAUSE; });
   for (int i = 0; i < std::min(card.skipped_size(), kSkippedShown); ++i)
     lines.emplace_back("skipped", card.skipped(i));
   if (card.skipped_size() > kSkippedShown) lines.emplace_back("skipped", "more, which --format json lists");
@@ -152,9 +145,7 @@ void AddDiagnosisTrainCommands(CLI::App& diagnosis, Context& context) {
 
   const auto evaluate =
       context.AddCommand(diagnosis, "evaluate", "How well a model ranks when signs are missing", RunEvaluate);
-  AddModelArgument(evaluate.app, evaluate.values);
-  AddNumber(evaluate.app, "VERSION", evaluate.values, &common::v1::GetModelVersionRequest::set_version,
-            "[the live one]");
+  AddModelAndVersion(evaluate.app, evaluate.values);
 }
 
 }  // namespace tundish::cli

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "tools/cli/file_rows.h"
 #include "tools/cli/job_start.h"
+#include "tools/cli/model_cards.h"
 #include "tundish/diagnosis/v1/failure.pb.h"
 
 namespace tundish::cli {
@@ -12,16 +13,8 @@ namespace {
 namespace v1 = diagnosis::v1;
 using Risks = google::protobuf::RepeatedPtrField<v1::MachineRisk>;
 
-struct Train {
-  JobStart<v1::TrainFailureModelRequest> start;
-  std::vector<std::string> ignore, confirm;
-};
-
-absl::Status RunTrain(Context& context, Train& train) {
-  v1::FailureSettings& settings = *train.start.request.mutable_settings();
-  settings.mutable_ignore()->Assign(train.ignore.begin(), train.ignore.end());
-  settings.mutable_confirm()->Assign(train.confirm.begin(), train.confirm.end());
-  return RunTraining<v1::TrainFailureModelResponse>(context, "diagnosis", train.start);
+absl::Status RunTrain(Context& context, JobStart<v1::TrainFailureModelRequest>& start) {
+  return RunTraining<v1::TrainFailureModelResponse>(context, "diagnosis", start);
 }
 
 template <typename Request>
@@ -175,38 +168,32 @@ void AddMachineArgument(CLI::App& app, Request& request) {
 }
 
 void AddTrain(CLI::App& group, Context& context) {
-  const auto [app, train] = context.AddCommand(
+  const auto [app, start] = context.AddCommand(
       group, "train", "Train a model on machines' readings up to their failures", RunTrain);
-  v1::TrainFailureModelRequest& request = train.start.request;
+  v1::TrainFailureModelRequest& request = start.request;
   v1::FailureSettings& settings = *request.mutable_settings();
   AddModelArgument(app, request);
-  app.add_option("FILE", train.start.file,
-                 "A row for each machine and time [train again, on the model's dataset]");
+  app.add_option("FILE", start.file, "A row for each machine and time [train again, on the model's dataset]");
   app.add_option("--unit", *settings.mutable_unit(), "The column that names the machine");
   app.add_option("--time", *settings.mutable_time(), "The column of times: numbers or dates");
   app.add_option("--failed", *settings.mutable_failed(),
                  "The column that marks failures [failed; without one, each machine fails at its last row]");
   app.add_option("--running", *settings.mutable_running(), "The column that is 0 during stops [running]");
-  app.add_option("--ignore", train.ignore, "Columns that are not sensors");
-  app.add_option("--confirm", train.confirm,
-                 "Columns that are sensors, though they seem to give the answer away");
+  AddList(app, "--ignore", settings.mutable_ignore(), "Columns that are not sensors");
+  AddList(app, "--confirm", settings.mutable_confirm(),
+          "Columns that are sensors, though they seem to give the answer away");
   AddNumber(app, "--seed", settings, &v1::FailureSettings::set_seed, "The random seed [0]");
-  AddJobFlags(app, train.start);
+  AddJobFlags(app, start);
   context.AddFileFlags(app);
 }
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> FailureCardLines(const common::v1::ModelCard& model_card) {
+CardLines FailureCardLines(const common::v1::ModelCard& model_card) {
   v1::FailureCard card;
   if (!model_card.details().UnpackTo(&card)) return {};
-  std::vector<std::string> sensors, others;
-  for (const v1::HistoryColumn& column : card.columns()) {
-    column.sensor() ? sensors.push_back(column.name())
-                    : others.push_back(absl::StrCat(column.name(), " (", column.reason(), ")"));
-  }
-  std::vector<std::pair<std::string, std::string>> lines = {{"inputs", absl::StrJoin(sensors, ", ")},
-                                                            {"left out", absl::StrJoin(others, ", ")}};
+  const auto is_sensor = std::mem_fn(&v1::HistoryColumn::sensor);
+  CardLines lines = ColumnLines("inputs", card.columns(), is_sensor, std::not_fn(is_sensor));
   for (const common::v1::RowProblem& problem : card.skipped())
     lines.emplace_back("skipped", absl::StrCat("row ", problem.source_row(), ": ", problem.reason()));
   return lines;
@@ -218,9 +205,8 @@ void AddFailureCommands(CLI::App& app, Context& context) {
   const auto predict =
       AddQuestion(context, group, "predict", "The risk at each row of a file of histories; nothing is stored",
                   RunPredict);
-  predict.app.add_flag_callback(
-      "--latest", [&request = predict.values.request] { request.set_latest_only(true); },
-      "Only each machine's latest row");
+  AddSwitch(predict.app, "--latest", predict.values.request, &v1::PredictFailuresRequest::set_latest_only,
+            "Only each machine's latest row");
   AddQuestion(context, group, "report", "Add a batch of readings to their machines' states", RunReport);
   AddQuestion(context, group, "machines", "The machines that have reported, least healthy first",
               RunMachines);

@@ -16,9 +16,8 @@ struct JobStart {
 // Of a command that trains.
 template <typename Request>
 void AddJobFlags(CLI::App& app, JobStart<Request>& start) {
-  app.add_flag_callback(
-      "--no-promote", [&start] { start.request.set_no_promote(true); },
-      "Keep the new version from going live");
+  AddSwitch(app, "--no-promote", start.request, &Request::set_no_promote,
+            "Keep the new version from going live");
   app.add_flag("--no-wait", start.no_wait, "Print the job and return");
 }
 

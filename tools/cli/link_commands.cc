@@ -14,12 +14,6 @@ absl::Status RunTrain(Context& context, JobStart<v1::TrainLinkModelRequest>& sta
   return RunTraining<v1::TrainLinkModelResponse>(context, kProcess, start);
 }
 
-absl::Status RunEvaluate(Context& context, JobStart<v1::EvaluateLinkModelRequest>& start) {
-  ASSIGN_OR_RETURN(const common::v1::Job job,
-                   RunJob<v1::EvaluateLinkModelResponse>(context, kProcess, start));
-  return start.no_wait ? PrintJob(context, job) : PrintEvaluation(context, job, start.file);
-}
-
 template <typename Explained>
 std::string Why(const Explained& link) {
   return absl::StrJoin(link.reasons(), " ",
@@ -137,12 +131,6 @@ std::string ToSeconds(std::string& text) {
 
 }  // namespace
 
-std::string ChanceText(double probability) {
-  return probability < 0.005   ? "under 1 %"
-         : probability > 0.995 ? "over 99 %"
-                               : absl::StrFormat("%.0f %%", 100 * probability);
-}
-
 CardLines LinkCardLines(const common::v1::ModelCard& model_card) {
   v1::LinkModelCard card;
   if (!model_card.details().UnpackTo(&card)) return {};
@@ -182,8 +170,8 @@ void AddLinkCommands(CLI::App& app, Context& context) {
       ->transform(CLI::Validator(ToSeconds, ""))
       ->type_name("TIME");
   train.app.add_option("--device", *request.mutable_device(), "auto, cpu or cuda [auto]");
-  train.app.add_flag_callback(
-      "--no-labels", [&request] { request.set_no_labels(true); }, "Learn from the structure alone");
+  AddSwitch(train.app, "--no-labels", request, &v1::TrainLinkModelRequest::set_no_labels,
+            "Learn from the structure alone");
   train.app.add_option("--valid", train.values.file,
                        "Triples to choose the settings on [a tenth of the facts]");
   AddNumber(train.app, "--seed", request, &v1::TrainLinkModelRequest::set_seed, "The random seed [0]");
@@ -197,9 +185,8 @@ void AddLinkCommands(CLI::App& app, Context& context) {
       ->required();
   AddNumber(predict.app, "--top", predict.values.request, &v1::PredictLinksRequest::set_top,
             "Answers for each row [10]");
-  predict.app.add_flag_callback(
-      "--no-reasons", [&asked = predict.values.request] { asked.set_no_reasons(true); },
-      "Leave out why, which is quicker");
+  AddSwitch(predict.app, "--no-reasons", predict.values.request, &v1::PredictLinksRequest::set_no_reasons,
+            "Leave out why, which is quicker");
   context.AddFileFlags(predict.app);
 
   const auto suggest =
@@ -218,9 +205,8 @@ void AddLinkCommands(CLI::App& app, Context& context) {
             "Without a file, how many [50]");
   context.AddFileFlags(score.app);
 
-  AddEvaluationOptions(
-      context, context.AddCommand(links, "evaluate", "Score a model on triples that it was not trained on",
-                                  RunEvaluate));
+  AddEvaluateCommand<v1::EvaluateLinkModelRequest, v1::EvaluateLinkModelResponse, kProcess>(
+      context, links, "Score a model on triples that it was not trained on");
 }
 
 }  // namespace tundish::cli

@@ -44,6 +44,15 @@ absl::Status RunOnVersion(Context& context, Request& request) {
   return PrintModelCard(context, response.version());
 }
 
+// Returns the argument VERSION.
+template <typename Request, typename Response>
+CLI::Option* AddOnVersion(Context& context, CLI::App& models, const std::string& name,
+                          const std::string& description) {
+  const auto [app, request] = context.AddCommand(models, name, description, RunOnVersion<Request, Response>);
+  app.add_option("MODEL", *request.mutable_model(), "A link model has its graph's name")->required();
+  return AddNumber(app, "VERSION", request, &Request::set_version, "From 1");
+}
+
 }  // namespace
 
 absl::StatusOr<std::string_view> FindModelOwner(const Context& context,
@@ -115,25 +124,14 @@ void AddModelCommands(CLI::App& app, Context& context) {
   const auto list = context.AddCommand(models, "list", "Versions, newest first", RunList);
   list.app.add_option("MODEL", *list.values.mutable_model(), "Only this model's");
 
-  const auto show = context.AddCommand(models, "show", "A version's card",
-                                       RunOnVersion<v1::GetModelVersionRequest, v1::GetModelVersionResponse>);
-  show.app.add_option("MODEL", *show.values.mutable_model(), "A link model has its graph's name")->required();
-  AddNumber(show.app, "VERSION", show.values, &v1::GetModelVersionRequest::set_version, "[the live one]");
-
-  const auto erase =
-      context.AddCommand(models, "delete", "Erase a version that is not live",
-                         RunOnVersion<v1::DeleteModelVersionRequest, v1::DeleteModelVersionResponse>);
-  erase.app.add_option("MODEL", *erase.values.mutable_model(), "A link model has its graph's name")
+  AddOnVersion<v1::GetModelVersionRequest, v1::GetModelVersionResponse>(context, models, "show",
+                                                                        "A version's card")
+      ->description("[the live one]");
+  AddOnVersion<v1::DeleteModelVersionRequest, v1::DeleteModelVersionResponse>(
+      context, models, "delete", "Erase a version that is not live")
       ->required();
-  AddNumber(erase.app, "VERSION", erase.values, &v1::DeleteModelVersionRequest::set_version, "From 1")
-      ->required();
-
-  const auto promote =
-      context.AddCommand(models, "promote", "Make a version live; an older one rolls back",
-                         RunOnVersion<v1::PromoteModelVersionRequest, v1::PromoteModelVersionResponse>);
-  promote.app.add_option("MODEL", *promote.values.mutable_model(), "A link model has its graph's name")
-      ->required();
-  AddNumber(promote.app, "VERSION", promote.values, &v1::PromoteModelVersionRequest::set_version, "From 1")
+  AddOnVersion<v1::PromoteModelVersionRequest, v1::PromoteModelVersionResponse>(
+      context, models, "promote", "Make a version live; an older one rolls back")
       ->required();
 }
 

@@ -91,6 +91,12 @@ std::string TimeText(const google::protobuf::Timestamp& time) {
   return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(time.seconds()), absl::UTCTimeZone());
 }
 
+std::string ChanceText(double probability) {
+  return probability < 0.005   ? "under 1 %"
+         : probability > 0.995 ? "over 99 %"
+                               : absl::StrFormat("%.0f %%", 100 * probability);
+}
+
 void Tell(std::string_view line) { std::cerr << Printable(line) << '\n'; }
 
 }  // namespace tundish::cli

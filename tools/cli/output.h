@@ -42,6 +42,9 @@ absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
 // UTC, in ISO 8601.
 std::string TimeText(const google::protobuf::Timestamp& time);
 
+// "34 %".
+std::string ChanceText(double probability);
+
 // A line on standard error, which leaves standard output to the answer.
 void Tell(std::string_view line);
 

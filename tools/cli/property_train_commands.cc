@@ -2,6 +2,7 @@
 #include "common/base/enum_words.h"
 #include "common/base/text.h"
 #include "tools/cli/job_start.h"
+#include "tools/cli/model_cards.h"
 #include "tundish/property/v1/property.pb.h"
 
 namespace tundish::cli {
@@ -11,16 +12,11 @@ namespace v1 = property::v1;
 
 struct Train {
   JobStart<v1::TrainPropertyModelRequest> start;
-  std::vector<std::string> targets;
-  std::vector<std::string> ignore;
-  std::vector<std::string> roles;
-  std::vector<std::string> meanings;
+  std::vector<std::string> roles, meanings;
 };
 
 absl::Status CompleteSettings(Train& train) {
   v1::TrainingSettings& settings = *train.start.request.mutable_settings();
-  settings.mutable_targets()->Assign(train.targets.begin(), train.targets.end());
-  settings.mutable_ignore()->Assign(train.ignore.begin(), train.ignore.end());
   for (const std::string& text : train.roles) {
     ASSIGN_OR_RETURN(const auto role, SplitAssignment("--role", text, text.rfind('=')));
     ASSIGN_OR_RETURN((*settings.mutable_roles())[role.first],
@@ -62,11 +58,8 @@ absl::Status RunColumns(Context& context, Train& train) {
   return absl::OkStatus();
 }
 
-absl::Status RunScores(Context& context, common::v1::GetModelVersionRequest& request) {
-  common::v1::GetModelVersionResponse response;
-  RETURN_IF_ERROR(context.Call("property", request, response));
-  v1::PropertyCard card;
-  response.version().card().details().UnpackTo(&card);
+absl::Status RunScores(Context& context, CardRequest& request) {
+  ASSIGN_OR_RETURN(const auto card, DetailsOf<v1::PropertyCard>(context, "property", request));
   Sheet sheet(
       {"target", "subset", "rows", "mae", "mae_lower", "mae_upper", "r2", "within_9_percent", "coverage"});
   for (const v1::TargetReport& target : card.targets()) {
@@ -142,9 +135,10 @@ absl::Status RunSpecs(Context& context, Specs& specs) {
 
 void AddColumnFlags(const Context::Command<Train>& command, Context& context) {
   auto& [app, train] = command;
-  app.add_option("--target", train.targets, "The columns to predict");
-  app.add_option("--ignore", train.ignore, "Columns to leave out");
-  app.add_option("--group", *train.start.request.mutable_settings()->mutable_group(),
+  v1::TrainingSettings& settings = *train.start.request.mutable_settings();
+  AddList(app, "--target", settings.mutable_targets(), "The columns to predict");
+  AddList(app, "--ignore", settings.mutable_ignore(), "Columns to leave out");
+  app.add_option("--group", *settings.mutable_group(),
                  "The column that a heat's rows share [identical chemistry]");
   AddRepeatable(app, "--role", train.roles,
                 "COLUMN=ROLE: element, process, category, grade, identifier or result");
@@ -155,18 +149,13 @@ void AddColumnFlags(const Context::Command<Train>& command, Context& context) {
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> PropertyCardLines(const common::v1::ModelCard& model_card) {
+CardLines PropertyCardLines(const common::v1::ModelCard& model_card) {
   v1::PropertyCard card;
   if (!model_card.details().UnpackTo(&card)) return {};
-  std::vector<std::string> inputs;
-  std::vector<std::string> others;
-  for (const v1::ColumnReport& column : card.columns()) {
-    if (column.needed()) inputs.push_back(column.name());
-    if (column.role() > v1::COLUMN_ROLE_TARGET)
-      others.push_back(absl::StrCat(column.name(), " (", column.reason(), ")"));
-  }
-  std::vector<std::pair<std::string, std::string>> lines = {{"inputs", absl::StrJoin(inputs, ", ")},
-                                                            {"left out", absl::StrJoin(others, ", ")}};
+  using Column = const v1::ColumnReport&;
+  CardLines lines = ColumnLines(
+      "inputs", card.columns(), [](Column column) { return column.needed(); },
+      [](Column column) { return column.role() > v1::COLUMN_ROLE_TARGET; });
   for (const v1::CleaningStep& step : card.cleaning()) lines.emplace_back("cleaning", CleaningLine(step));
   return lines;
 }
@@ -193,9 +182,7 @@ void AddPropertyTrainCommands(CLI::App& property, Context& context) {
 
   const auto scores =
       context.AddCommand(property, "scores", "Held-out scores overall, by cluster and by grade", RunScores);
-  AddModelArgument(scores.app, scores.values);
-  AddNumber(scores.app, "VERSION", scores.values, &common::v1::GetModelVersionRequest::set_version,
-            "[the live one]");
+  AddModelAndVersion(scores.app, scores.values);
 
   const auto live =
       context.AddCommand(property, "live", "Errors against lab results, and drift of the inputs", RunLive);

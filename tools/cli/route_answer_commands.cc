@@ -2,7 +2,7 @@
 #include "common/base/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/file_rows.h"
-#include "tools/cli/route_card.h"
+#include "tools/cli/model_cards.h"
 #include "tundish/route/v1/route.pb.h"
 
 namespace tundish::cli {
@@ -13,13 +13,17 @@ namespace v1 = route::v1;
 struct Recommend {
   v1::RecommendRoutesRequest request;
   std::string file;
-  std::vector<std::string> closed;
   int row = 0;
 };
 
+absl::StatusOr<v1::RouteCard> RouteCardOf(const Context& context, const std::string& model) {
+  CardRequest request;
+  request.set_model(model);
+  return DetailsOf<v1::RouteCard>(context, "route", request);
+}
+
 absl::StatusOr<Table> Ask(const Context& context, Recommend& given, v1::RecommendRoutesResponse& all) {
   ASSIGN_OR_RETURN(const FileRows rows, FileRows::Read(context, given.file));
-  given.request.mutable_closed()->Assign(given.closed.begin(), given.closed.end());
   int rows_a_call = 10'000;
   if (rows.count() > rows_a_call) {
     ASSIGN_OR_RETURN(const v1::RouteCard card, RouteCardOf(context, given.request.model()));
@@ -109,7 +113,8 @@ void AddRouteAnswerCommands(CLI::App& route, Context& context) {
     AddModelArgument(app, values.request);
     app.add_option("FILE", values.file, "A row for each unit or, for a model of a log, their events so far")
         ->required();
-    AddRepeatable(app, "--closed", values.closed, "An aggregate that takes no units now");
+    AddList(app, "--closed", values.request.mutable_closed(), "An aggregate that takes no units now")
+        ->allow_extra_args(false);
     app.add_option("--at", *values.request.mutable_at(),
                    "For rows without a step: the aggregate just left, or the path A>B>C [the start]");
     context.AddFileFlags(app);

@@ -39,7 +39,6 @@ std::string FactsText(const v1::Proof& proof) {
 
 struct List {
   v1::ListRulesRequest request;
-  std::string kind, state;
   std::optional<int> top;
 };
 
@@ -47,14 +46,6 @@ struct List {
 absl::StatusOr<int> ForPages(const Context& context, List& given, int most,
                              absl::FunctionRef<void(v1::ListRulesResponse&)> take) {
   v1::ListRulesRequest& request = given.request;
-  if (!given.kind.empty()) {
-    ASSIGN_OR_RETURN(const auto kind, ParseEnumWord<v1::RuleKind>("kind", given.kind));
-    request.set_kind(kind);
-  }
-  if (!given.state.empty()) {
-    ASSIGN_OR_RETURN(const auto state, ParseEnumWord<v1::RuleState>("state", given.state));
-    request.set_state(state);
-  }
   ASSIGN_OR_RETURN(const client::Client client, context.Connect(kProcess));
   v1::ListRulesResponse page;
   for (std::optional<int> version; most > 0 && (!version || !request.page_token().empty());
@@ -101,7 +92,7 @@ absl::Status RunExport(Context& context, List& given) {
   std::string text = "# Tundish rules, format 1\n";
   const auto add = [&](v1::ListRulesResponse& page) {
     for (const v1::Rule& rule : page.rules()) {
-      if (rule.state() == v1::RULE_STATE_OFF && given.state.empty()) continue;
+      if (rule.state() == v1::RULE_STATE_OFF && given.request.state() == v1::RULE_STATE_UNSPECIFIED) continue;
       if (context.format() != Format::kTable) sheet.Add({rule.text(), rule.confidence(), rule.support()});
       absl::StrAppendFormat(&text, "%s  # confidence %.4f, support %d\n", rule.text(), rule.confidence(),
                             rule.support());
@@ -178,11 +169,6 @@ absl::Status RunPredict(Context& context, Predict& given) {
   return given.propose ? Propose(context, given.request.graph(), Suggestions(response)) : absl::OkStatus();
 }
 
-absl::Status RunEvaluate(Context& context, JobStart<v1::EvaluateRulesRequest>& start) {
-  ASSIGN_OR_RETURN(const common::v1::Job job, RunJob<v1::EvaluateRulesResponse>(context, kProcess, start));
-  return start.no_wait ? PrintJob(context, job) : PrintEvaluation(context, job, start.file);
-}
-
 absl::Status RunMiner(Context& context, v1::GetMinerStateRequest& request) {
   v1::GetMinerStateResponse response;
   RETURN_IF_ERROR(context.Call(kProcess, request, response));
@@ -210,9 +196,8 @@ void AddMiningCommands(CLI::App& rules, Context& context) {
   AddNumber(mine.app, "--rounds", request, &v1::MineRulesRequest::set_rounds,
             "Rounds with the miner; 0 does without it [3]");
   mine.app.add_option("--pool", *request.mutable_pool(), "The miner's pool to share chain rules in [none]");
-  mine.app.add_flag_callback(
-      "--without-miner", [&request] { request.set_without_miner(true); },
-      "Later rounds sample more paths instead");
+  AddSwitch(mine.app, "--without-miner", request, &v1::MineRulesRequest::set_without_miner,
+            "Later rounds sample more paths instead");
 }
 
 void AddListingCommands(CLI::App& rules, Context& context) {
@@ -224,8 +209,8 @@ void AddListingCommands(CLI::App& rules, Context& context) {
     AddGraphArgument(app, request);
     app.add_option("--relation", *request.mutable_relation(), "Only rules that conclude it");
     app.add_option("--words", *request.mutable_words(), "Only rules with these words in a name");
-    app.add_option("--kind", given.kind, "chain or entity");
-    app.add_option("--state", given.state, "mined, own or off");
+    AddWord(app, "--kind", request, &v1::ListRulesRequest::set_kind, "chain or entity");
+    AddWord(app, "--state", request, &v1::ListRulesRequest::set_state, "mined, own or off");
     AddNumber(app, "--min-confidence", request, &v1::ListRulesRequest::set_min_confidence, "From 0 to 1");
     AddNumber(app, "--min-support", request, &v1::ListRulesRequest::set_min_support,
               "The least facts that a rule derives");
@@ -274,9 +259,8 @@ void AddRuleCommands(CLI::App& app, Context& context) {
   predict.app.add_flag("--propose", predict.values.propose, "Send the proved answers to the review queue");
   context.AddFileFlags(predict.app);
 
-  AddEvaluationOptions(
-      context, context.AddCommand(rules, "evaluate", "Score the rules on triples that they were not mined on",
-                                  RunEvaluate));
+  AddEvaluateCommand<v1::EvaluateRulesRequest, v1::EvaluateRulesResponse, kProcess>(
+      context, rules, "Score the rules on triples that they were not mined on");
   context.AddCommand(rules, "miner", "Whether the evaluator reaches its miner", RunMiner);
 }
 

@@ -4,8 +4,8 @@
 #include "common/base/periodic.h"
 #include "common/base/services.h"
 #include "common/base/stop_signals.h"
+#include "tools/cli/demo/demo.h"
 #include "tools/cli/supervisor.h"
-#include "tools/cli/units/commands.h"
 
 namespace tundish::cli {
 namespace {

@@ -32,17 +32,21 @@ absl::Status AskOfGraph(const Context& context, std::string_view process, const 
   return absl::OkStatus();
 }
 
-template <typename Request>
-void AddEvaluationOptions(Context& context, const Context::Command<JobStart<Request>>& command) {
-  auto& [app, start] = command;
+// The result of a job that evaluated on `file`.
+absl::Status PrintEvaluation(const Context& context, const common::v1::Job& job, const std::string& file);
+
+template <typename Request, typename Response, const std::string_view& Process>
+void AddEvaluateCommand(Context& context, CLI::App& group, const std::string& description) {
+  const auto run = +[](Context& context, JobStart<Request>& start) -> absl::Status {
+    ASSIGN_OR_RETURN(const common::v1::Job job, RunJob<Response>(context, Process, start));
+    return start.no_wait ? PrintJob(context, job) : PrintEvaluation(context, job, start.file);
+  };
+  const auto [app, start] = context.AddCommand(group, "evaluate", description, run);
   AddGraphArgument(app, start.request);
   app.add_option("FILE", start.file, "Rows of head, relation, tail")->required();
   AddNumber(app, "--model-version", start.request, &Request::set_version, "[the live one]");
   app.add_flag("--no-wait", start.no_wait, "Print the job and return");
   context.AddFileFlags(app);
 }
-
-// The result of a job that evaluated on `file`.
-absl::Status PrintEvaluation(const Context& context, const common::v1::Job& job, const std::string& file);
 
 }  // namespace tundish::cli

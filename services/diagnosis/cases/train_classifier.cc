@@ -1,7 +1,5 @@
 #include "services/diagnosis/cases/train_classifier.h"
 
-#include <thread>
-
 #include "common/base/status.h"
 #include "common/learning/parallel.h"
 #include "services/diagnosis/hidden_sign_scores.h"
@@ -87,14 +85,14 @@ absl::StatusOr<TrainedClassifier> TrainClassifier(const CaseSet& cases, uint32_t
   const std::vector<int> fold_of = learning::GroupFolds(cases.groups, kFolds, seed);
   TrainedClassifier trained;
   std::vector<Fold> folds(kFolds);
-  std::vector<learning::Task> tasks = {[&]() -> absl::Status {
+  // The members on all cases take longest, and so start first.
+  const auto fit = [&](int task) -> absl::Status {
+    if (const int f = task - 1; f >= 0)
+      return JudgeFold(cases, learning::HoldOut(fold_of, f), seed + 2 * f + 1, folds[f]);
     ASSIGN_OR_RETURN(trained.stored, FitMembers(cases, seed));
     return absl::OkStatus();
-  }};
-  for (int f = 0; f < kFolds; ++f)
-    tasks.emplace_back(
-        [&, f] { return JudgeFold(cases, learning::HoldOut(fold_of, f), seed + 2 * f + 1, folds[f]); });
-  RETURN_IF_ERROR(learning::RunTasks(tasks, std::max(1U, std::thread::hardware_concurrency()), progress));
+  };
+  RETURN_IF_ERROR(learning::ForEach(1 + kFolds, fit, progress));
 
   std::array<HiddenSignTally, kHiddenShares.size()> tallies;
   for (const Fold& fold : folds) {

@@ -107,21 +107,16 @@ absl::StatusOr<Scorer> FitScorer(Matrix x, const Vector& y, uint32_t seed) {
 // Each row's score from the trees that had not seen its fold.
 absl::StatusOr<Vector> HeldOutScores(const Examples& examples, const Vector& y, uint32_t seed) {
   Vector scores(y.size());
-  std::vector<learning::Task> tasks;
-  tasks.reserve(kFolds);
-  for (int fold = 0; fold < kFolds; ++fold) {
-    tasks.emplace_back([&, fold]() -> absl::Status {
-      const auto [train, held_out] = learning::HoldOut(examples.folds, fold);
-      if (held_out.empty()) return absl::OkStatus();
-      ASSIGN_OR_RETURN(const Scorer scorer,
-                       FitScorer(examples.x(train, Eigen::placeholders::all), y(train), seed));
-      Matrix x = examples.x(held_out, Eigen::placeholders::all);
-      AddIndex(scorer.index, x);
-      scores(held_out) = scorer.forest.Predict(x);
-      return absl::OkStatus();
-    });
-  }
-  RETURN_IF_ERROR(learning::RunTasks(tasks, std::thread::hardware_concurrency(), [](double) {}));
+  RETURN_IF_ERROR(learning::ForEach(kFolds, [&](int fold) -> absl::Status {
+    const auto [train, held_out] = learning::HoldOut(examples.folds, fold);
+    if (held_out.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Scorer scorer,
+                     FitScorer(examples.x(train, Eigen::placeholders::all), y(train), seed));
+    Matrix x = examples.x(held_out, Eigen::placeholders::all);
+    AddIndex(scorer.index, x);
+    scores(held_out) = scorer.forest.Predict(x);
+    return absl::OkStatus();
+  }));
   return scores;
 }
 

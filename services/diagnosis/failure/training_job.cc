@@ -1,5 +1,6 @@
 #include "services/diagnosis/failure/training_job.h"
 
+#include "common/model_registry/card.h"
 #include "services/diagnosis/failure/training.h"
 #include "services/diagnosis/model_file.h"
 
@@ -24,11 +25,9 @@ common::v1::ModelCard CardOf(const Prepared& prepared, const Trained& trained, c
   card.mutable_notes()->Assign(prepared.notes.begin(), prepared.notes.end());
   if (details.failures() < 10) card.add_notes("With fewer than ten failures, the probabilities are rough.");
   for (int w = 0; w < details.windows_size(); ++w) {
-    common::v1::Score& score = *card.add_scores();
-    score.set_name(Trimmed(absl::StrCat("Brier within ", details.windows(w), " ", details.time_unit())));
-    score.set_value(trained.briers[w].first);
-    score.set_baseline(trained.briers[w].second);
-    score.set_lower_is_better(true);
+    const std::string name = absl::StrCat("Brier within ", details.windows(w), " ", details.time_unit());
+    model_registry::AddScore(card, Trimmed(name), trained.briers[w].first, trained.briers[w].second)
+        .set_lower_is_better(true);
   }
   card.mutable_details()->PackFrom(details);
   return card;
@@ -47,7 +46,7 @@ absl::Status RunFailureTraining(datasets::Stores& stores, jobs::JobRun& run) {
   // It is never retrained automatically, so there is no contest.
   return rows.Publish(
       stores, run, SealModel(ModelKind::kFailure, trained.model.SerializeAsString(), rows.learnt),
-      CardOf(prepared, trained, rows.source), 0, [](model_registry::Contest&) { return absl::OkStatus(); });
+      CardOf(prepared, trained, rows.source), [](model_registry::Contest&) { return absl::OkStatus(); });
 }
 
 }  // namespace tundish::diagnosis::failure

@@ -2,19 +2,16 @@
 
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/model_registry/card.h"
 
 namespace tundish::graph {
 namespace {
 
 constexpr size_t kLeastExamples = 20;
 
-void AddScore(std::string_view name, const v1::MatchScore& score, const v1::MatchScore& baseline,
-              common::v1::ModelCard& card) {
-  if (score.annotated() == 0) return;
-  common::v1::Score& added = *card.add_scores();
-  added.set_name(name);
-  added.set_value(score.f1());
-  added.set_baseline(baseline.f1());
+void AddF1(std::string_view name, const v1::MatchScore& score, const v1::MatchScore& baseline,
+           common::v1::ModelCard& card) {
+  if (score.annotated() > 0) model_registry::AddScore(card, name, score.f1(), baseline.f1());
 }
 
 }  // namespace
@@ -73,8 +70,8 @@ absl::Status RunTextTraining(const model_registry::Registry& registry, jobs::Job
   card.set_device("cpu");
   (*card.mutable_settings())["entity types"] = Abbreviated(absl::StrJoin(texts.labels.entities, ", "), 1000);
   (*card.mutable_settings())["relations"] = Abbreviated(absl::StrJoin(texts.labels.relations, ", "), 1000);
-  AddScore("entity F1", matches.entities(), baseline.entities(), card);
-  AddScore("strict relation F1", matches.relations(), baseline.relations(), card);
+  AddF1("entity F1", matches.entities(), baseline.entities(), card);
+  AddF1("strict relation F1", matches.relations(), baseline.relations(), card);
   if (texts.held_out < 50) card.add_notes("With fewer than 50 held-out texts, the scores are rough.");
   card.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - started));
   return registry.Publish(run, request.model(), model.Save(), card, !request.no_promote());

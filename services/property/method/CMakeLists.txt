@@ -6,6 +6,6 @@ tundish_library(gcn
 tundish_storage_protos(property_method_protos stored_model.proto)
 tundish_library(property_method
   SOURCES calibration.cc cross_validation.cc feature_graphs.cc features.cc members.cc presets.cc ranking.cc
-          regressor.cc report.cc router.cc selection.cc spread.cc storage.cc target_data.cc train.cc
+          regressor.cc report.cc router.cc selection.cc spread.cc target_data.cc train.cc
   DEPS gcn property_method_protos
-  PRIVATE_DEPS absl::crc32c metallurgy)
+  PRIVATE_DEPS metallurgy)

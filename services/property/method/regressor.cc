@@ -7,7 +7,6 @@
 #include "services/property/method/members.h"
 #include "services/property/method/router.h"
 #include "services/property/method/spread.h"
-#include "services/property/method/storage.h"
 
 namespace tundish::property {
 namespace {
@@ -73,7 +72,8 @@ class Ensemble final : public Regressor {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<const Regressor>> Regressor::Load(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const saved::Regressor stored, Unseal(bytes));
+  saved::Regressor stored;
+  if (!stored.ParseFromString(bytes)) return absl::DataLossError("the model's bytes are damaged");
   const int inputs = stored.features().inputs_size(), features = inputs + stored.features().computed_size();
   if (stored.targets().empty() || !IsSound(stored.features()) || !IsSound(stored.router(), features))
     return absl::DataLossError("the model's parts do not fit together");

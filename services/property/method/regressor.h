@@ -38,7 +38,7 @@ struct Bounds {
 // Immutable, so safe to share between threads. Each call works on the caller's thread alone.
 class Regressor {
  public:
-  // DATA_LOSS if the bytes are damaged, FAILED_PRECONDITION if a newer Tundish wrote them.
+  // DATA_LOSS if the bytes are not those of a regressor.
   static absl::StatusOr<std::unique_ptr<const Regressor>> Load(std::string_view bytes);
   virtual ~Regressor() = default;
 

@@ -3,7 +3,6 @@
 #include "services/property/method/features.h"
 #include "services/property/method/report.h"
 #include "services/property/method/router.h"
-#include "services/property/method/storage.h"
 
 namespace tundish::property {
 namespace {
@@ -160,7 +159,7 @@ absl::StatusOr<Trained> Train(const TrainingSet& set, const TrainingOptions& opt
     RETURN_IF_ERROR(TrainTarget(data, options, model, errors, trained));
   }
   KeepErrors(errors, options.seed, model);
-  trained.bytes = Seal(model);
+  trained.bytes = model.SerializeAsString();
   options.progress(1, "done");
   return trained;
 }

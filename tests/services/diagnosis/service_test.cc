@@ -42,7 +42,7 @@ class Diagnoses : public test::StoreTest {
     const auto lease = Must(stores_->jobs.Claim(absl::Now(), absl::Hours(1)));
     if (!lease) return "";
     jobs::JobRun run = Must(jobs::JobRun::Open(stores_->jobs, *lease));
-    Must(RunTraining(*stores_, graphs_, 5, run));
+    Must(RunTraining(*stores_, graphs_, run));
     return Must(stores_->jobs.Get(run.job().name())).message();
   }
 

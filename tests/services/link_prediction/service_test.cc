@@ -1,4 +1,7 @@
+#include "common/server/handlers_of.h"
+#include "common/snapshot/name_search.h"
 #include "services/graph/services.h"
+#include "services/link_prediction/inferred_causes.h"
 #include "services/link_prediction/link_jobs.h"
 #include "services/link_prediction/link_model.h"
 #include "services/link_prediction/link_prediction_service.h"
@@ -12,6 +15,7 @@ namespace tundish::link_prediction {
 namespace {
 
 using absl::StatusCode;
+using server::HandlersOf;
 using test::FailsWith;
 using test::Must;
 using test::Proto;
@@ -20,13 +24,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-
-template <typename Service>
-server::Handlers HandlersOf(Service& service) {
-  server::Handlers handlers;
-  service.Mount(handlers);
-  return handlers;
-}
 
 // The service, graph and the evaluator over gRPC, with a graph "g". Jobs run in the test's own thread, when
 // it says so.
@@ -174,9 +171,13 @@ TEST_F(LinkService, SaysWhatIsWrongWithAQuestion) {
   EXPECT_THAT(Train("", {{"a", "b", "c"}}), FailsWith(StatusCode::kInvalidArgument, "\"upsets\""));
 }
 
-TEST_F(LinkService, InfersTheMissingCauseAndNeverOneThatCannotBeACause) {
+TEST_F(LinkService, InfersTheMissingCauseAndNeverOneThatIsHopelessOrCannotBeACause) {
   Import(PatternedPlant());
-  Finish(Train());
+  const common::v1::ModelCard card = Finish(Train()).card();
+  v1::LinkModelCard details;
+  ASSERT_TRUE(card.details().UnpackTo(&details));
+  // The members are scored on the facts of the headline.
+  EXPECT_EQ(details.members().rbegin()->mrr(), card.scores(0).value());
   const auto answer = Must(Causes("defect: 'roller marks' max_inferred: 1000"));
   EXPECT_EQ(answer.model_version(), 1);
   EXPECT_THAT(CausesWith(v1::BASIS_RECORDED, answer), ElementsAre("dirty roller", "loose roller"));
@@ -185,13 +186,23 @@ TEST_F(LinkService, InfersTheMissingCauseAndNeverOneThatCannotBeACause) {
   EXPECT_EQ(first.entity().name(), "worn roller");
   EXPECT_EQ(first.chains(0).steps(0).basis(), v1::BASIS_INFERRED);
   EXPECT_EQ(first.chains(0).steps(0).relation(), "causes");
-  EXPECT_GT(first.score(), answer.causes(3).score());
   EXPECT_EQ(first.remedies(0).action().name(), "replace roller");
   EXPECT_GT(first.score(), 0.5);
   EXPECT_THAT(first.chains(0).steps(0).reasons(0).text(), HasSubstr("Here \"worn roller\" causes"));
   EXPECT_EQ(answer.inferred_chains(0).probability(), first.score());
-  // The 18 faults and 18 defects, without this one and its two recorded causes.
-  const std::vector<std::string> inferred = CausesWith(v1::BASIS_INFERRED, answer);
+  EXPECT_GE(answer.causes().rbegin()->score(), 0.001);
+  EXPECT_GE(answer.inferred_chains().rbegin()->probability(), 0.001);
+
+  // Before that cut: the 18 faults and 18 defects, without this one and its two recorded causes.
+  const snapshot::SnapshotPtr graph = Must(graphs_.Get("g"));
+  const auto predictor = Must(
+      Predictor::Make(std::static_pointer_cast<const LinkModel>(Must(models_.Get("g")).servable), graph, {}));
+  const auto candidates =
+      Must(InferCauses(*predictor, Must(snapshot::Resolve(*graph, "roller marks")), 1000));
+  EXPECT_LT(candidates.back().probability, 0.001);
+  std::vector<std::string> inferred;
+  inferred.reserve(candidates.size());
+  for (const InferredCause& cause : candidates) inferred.emplace_back(graph->Name(cause.entity));
   EXPECT_EQ(inferred.size(), 33);
   EXPECT_THAT(inferred, Not(Contains(testing::AnyOf("roller marks", "loose roller", HasSubstr("replace"),
                                                     HasSubstr("dents")))));

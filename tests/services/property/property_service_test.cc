@@ -30,6 +30,16 @@ std::string& Cell(Rows& rows, int row, std::string_view column) {
   return rows[row][std::ranges::find(rows[0], column) - rows[0].begin()];
 }
 
+// The same with the few columns that matter most, which trains several times as fast.
+Rows Narrow(int coils, int seed) {
+  Rows wide = Simulated(coils, seed), rows(wide.size());
+  for (const char* column :
+       {"coil_id", "heat_id", "C", "Mn", "Nb", "thickness_mm", "coiling_temp_c", "yield_mpa"}) {
+    for (size_t row = 0; row < rows.size(); ++row) rows[row].push_back(Cell(wide, row, column));
+  }
+  return rows;
+}
+
 class Property : public StoreTest {
  protected:
   void SetUp() override {
@@ -54,7 +64,7 @@ class Property : public StoreTest {
     const auto lease = Must(stores_->jobs.Claim(absl::Now(), absl::Hours(1)));
     if (!lease) return "";
     jobs::JobRun run = Must(jobs::JobRun::Open(stores_->jobs, *lease));
-    Must(property::RunTraining(*stores_, 5, run));
+    Must(property::RunTraining(*stores_, run));
     return Must(stores_->jobs.Get(run.job().name())).message();
   }
 
@@ -87,7 +97,12 @@ class Property : public StoreTest {
   std::optional<TestServer> server_;
 };
 
-TEST_P(Property, AnswersEachCoilWithAVerdictItsReasonsAndItsOwnError) {
+// For what is slow and the same on any store.
+class PropertyAnswers : public Property {};
+INSTANTIATE_TEST_SUITE_P(On, PropertyAnswers, testing::Values("sqlite"),
+                         [](const auto& info) { return info.param; });
+
+TEST_P(PropertyAnswers, GiveEachCoilAVerdictItsReasonsAndItsOwnError) {
   Rows coils = Simulated(600, 1);
   Train(TableOf(coils), "targets: ['yield_mpa', 'tensile_mpa']");
   coils.resize(2);
@@ -181,7 +196,7 @@ TEST_P(Property, JoinsLabResultsByIdAndLetsThemBeCorrectedAndWithdrawn) {
 }
 
 TEST_P(Property, RetrainsOnOutcomesAndGoesLiveOnlyIfNoWorse) {
-  Train(TableOf(Simulated(120, 1)), "targets: 'yield_mpa' retrain_after: 400");
+  Train(TableOf(Narrow(120, 1)), "targets: 'yield_mpa' retrain_after: 400");
   datasets::Upkeep monitor(
       *stores_, absl::Hours(1),
       std::bind_front(property::SetGauges, std::ref(*stores_), std::ref(server_->metrics())));
@@ -192,12 +207,12 @@ TEST_P(Property, RetrainsOnOutcomesAndGoesLiveOnlyIfNoWorse) {
     monitor.Check();
     return RunNextJob();
   };
-  EXPECT_EQ(feed(Simulated(200, 2)), "");
-  EXPECT_THAT(feed(Simulated(400, 3)), HasSubstr("version 2 of m is live: on "));
+  EXPECT_EQ(feed(Narrow(200, 2)), "");
+  EXPECT_THAT(feed(Narrow(400, 3)), HasSubstr("version 2 of m is live: on "));
   EXPECT_EQ(RunNextJob(), "");
 
   // A laboratory that read high for a while, and has been put right.
-  Rows faulty = Simulated(450, 4);
+  Rows faulty = Narrow(450, 4);
   for (int row = 1; row < 270; ++row)
     Cell(faulty, row, "yield_mpa") = absl::StrCat(std::stod(Cell(faulty, row, "yield_mpa")) + 150);
   EXPECT_THAT(feed(faulty), HasSubstr("version 3 of m is not live"));
@@ -205,19 +220,22 @@ TEST_P(Property, RetrainsOnOutcomesAndGoesLiveOnlyIfNoWorse) {
 }
 
 TEST_P(Property, AppendsAFileOnceAndTrainsAgainOnAllRows) {
-  Train(TableOf(Simulated(100, 1)));
+  Train(TableOf(Narrow(100, 1)));
+  Must(Upload<v1::ImportSpecificationsResponse>(Proto<v1::ImportSpecificationsRequest>("model: 'm'"),
+                                                TableOf({{"grade", "yield min"}, {"", "2000"}})));
+  EXPECT_EQ(Must(Predict(Narrow(100, 1))).predictions(0).conformance().verdict(), v1::VERDICT_BLOCK);
   const auto append = [&](const Rows& rows) {
     return Upload<shared::AppendRowsResponse>(Proto<shared::AppendRowsRequest>("dataset: 'm'"),
                                               TableOf(rows, "more.csv"));
   };
-  Rows more = Simulated(50, 2);
+  Rows more = Narrow(50, 2);
   for (auto& row : more) std::ranges::reverse(row);
   EXPECT_EQ(Must(append(more)).added_rows(), 50);
   EXPECT_EQ(Must(append(more)).dataset().row_count(), 150);
   shared::DownloadDatasetResponse first;
   const Table all = Must(server_->Connect().DownloadTable(
       Proto<shared::DownloadDatasetRequest>("dataset: 'property/datasets/1'"), first));
-  EXPECT_EQ(RowsOf(all)[100], Simulated(50, 2)[1]);
+  EXPECT_EQ(RowsOf(all)[100], Narrow(50, 2)[1]);
   Cell(more, 0, "Mn") = "Mg";
   EXPECT_THAT(append(more), FailsWith(StatusCode::kInvalidArgument, "lacks columns of the dataset: \"Mn\""));
   Train(Table(), "");

@@ -50,7 +50,7 @@ class Route : public StoreTest {
   std::string Work() {
     jobs::JobRun run = Must(
         jobs::JobRun::Open(stores_->jobs, Must(stores_->jobs.Claim(absl::Now(), absl::Hours(1))).value()));
-    Must(route::RunTraining(*stores_, 5, run));
+    Must(route::RunTraining(*stores_, run));
     return Must(stores_->jobs.Get(run.job().name())).message();
   }
 

@@ -26,8 +26,7 @@ absl::Status WriteGraph(const Context& context, const Request& request) {
 
 template <typename Request>
 void AddDryRunFlag(CLI::App& app, Request& request) {
-  app.add_flag_callback(
-      "--dry-run", [&request] { request.set_validate_only(true); }, "Report, and change nothing");
+  AddSwitch(app, "--dry-run", request, &Request::set_validate_only, "Report, and change nothing");
 }
 
 // "report.txt sentence 4: …", or what proposed it and why.

@@ -14,7 +14,6 @@ struct Import {
   std::vector<std::string> links;
   std::vector<std::string> columns;
   std::vector<std::string> roles;
-  std::string layout;
   std::vector<std::string> dittos, splits, types, attributes;
   std::string save_as;
 };
@@ -81,10 +80,6 @@ absl::Status CompleteRequest(Import& import) {
     ASSIGN_OR_RETURN(const auto role, SplitAssignment("--role", text, text.rfind('=')));
     ASSIGN_OR_RETURN((*request.mutable_roles())[role.first],
                      ParseEnumWord<v1::RelationRole>("role", role.second));
-  }
-  if (!import.layout.empty()) {
-    ASSIGN_OR_RETURN(const auto layout, ParseEnumWord<v1::Layout>("layout", import.layout));
-    request.set_layout(layout);
   }
   if (request.replaces_revision() != 0 && import.files.size() > 1)
     return InvalidArgument("--replace takes one file");
@@ -195,10 +190,10 @@ void AddImportCommand(CLI::App& graph, Context& context) {
                                       "A saved mapping; a changed file then updates what it brought before");
   app.add_option("--save-mapping", import.save_as, "Save the links, rules and roles under this name")
       ->excludes(saved);
-  app.add_flag_callback(
-      "--append", [&request = import.request] { request.set_append(true); },
-      "The file continues an earlier one of its name, and does not update it");
-  app.add_option("--layout", import.layout, "triples, entities or neo4j, if the header does not show which");
+  AddSwitch(app, "--append", import.request, &v1::ImportTableRequest::set_append,
+            "The file continues an earlier one of its name, and does not update it");
+  AddWord(app, "--layout", import.request, &v1::ImportTableRequest::set_layout,
+          "triples, entities or neo4j, if the header does not show which");
   AddNumber(app, "--replace", import.request, &v1::ImportTableRequest::set_replaces_revision,
             "An earlier import's revision, to take back in the same step");
   AddDryRunFlag(app, import.request);

@@ -60,18 +60,9 @@ absl::Status RunSet(Context& context, Set& given) {
                    ".\n"));
 }
 
-struct Check {
-  v1::CheckGraphRequest request;
-  std::string kind;
-};
-
-absl::Status RunCheck(Context& context, Check& given) {
-  if (!given.kind.empty()) {
-    ASSIGN_OR_RETURN(const auto kind, ParseEnumWord<v1::IssueKind>("kind", given.kind));
-    given.request.set_kind(kind);
-  }
+absl::Status RunCheck(Context& context, v1::CheckGraphRequest& request) {
   v1::CheckGraphResponse response;
-  RETURN_IF_ERROR(context.Call("graph", given.request, response));
+  RETURN_IF_ERROR(context.Call("graph", request, response));
   Sheet sheet({"kind", "entity", "message", "source"});
   std::string text;
   for (const v1::IssueCount& count : response.counts()) {
@@ -109,9 +100,10 @@ void AddOntologyCommands(CLI::App& app, CLI::App& graph, Context& context) {
 
   const auto check = context.AddCommand(
       graph, "check", "Violations, contradictions, cycles, and defects without a cause or remedy", RunCheck);
-  AddGraphArgument(check.app, check.values.request);
-  check.app.add_option("--kind", check.values.kind, "List only these, such as cycle or no-remedy");
-  AddNumber(check.app, "--top", check.values.request, &v1::CheckGraphRequest::set_limit,
+  AddGraphArgument(check.app, check.values);
+  AddWord(check.app, "--kind", check.values, &v1::CheckGraphRequest::set_kind,
+          "List only these, such as cycle or no-remedy");
+  AddNumber(check.app, "--top", check.values, &v1::CheckGraphRequest::set_limit,
             "Issues listed of each kind [100]");
 }
 

@@ -9,27 +9,12 @@ namespace {
 
 namespace v1 = graph::v1;
 
-struct Filter {
-  v1::ListReviewItemsRequest request;
-  std::string origin, state;
-};
-
-absl::Status Complete(Filter& filter) {
-  if (!filter.origin.empty()) {
-    ASSIGN_OR_RETURN(const auto origin, ParseEnumWord<v1::Origin>("origin", filter.origin));
-    filter.request.set_origin(origin);
-  }
-  if (!filter.state.empty()) {
-    ASSIGN_OR_RETURN(const auto state, ParseEnumWord<v1::ReviewState>("state", filter.state));
-    filter.request.set_state(state);
-  }
-  return absl::OkStatus();
-}
+using Filter = v1::ListReviewItemsRequest;
 
 void AddFilterFlags(CLI::App& app, Filter& filter) {
-  app.add_option("--origin", filter.origin,
-                 "link-prediction, rules, extraction, association, fusion or other");
-  AddNumber(app, "--min-score", filter.request, &v1::ListReviewItemsRequest::set_min_score, "From 0 to 1");
+  AddWord(app, "--origin", filter, &Filter::set_origin,
+          "link-prediction, rules, extraction, association, fusion or other");
+  AddNumber(app, "--min-score", filter, &Filter::set_min_score, "From 0 to 1");
 }
 
 absl::Status RunCount(Context& context, v1::CountReviewItemsRequest& request) {
@@ -42,11 +27,10 @@ absl::Status RunCount(Context& context, v1::CountReviewItemsRequest& request) {
 }
 
 absl::Status RunList(Context& context, Filter& filter) {
-  RETURN_IF_ERROR(Complete(filter));
   v1::ListReviewItemsResponse response;
-  const bool all = filter.request.page_size() == 0 && context.format() != Format::kTable;
-  RETURN_IF_ERROR(all ? context.CallAllPages("graph", filter.request, response)
-                      : context.Call("graph", filter.request, response));
+  const bool all = filter.page_size() == 0 && context.format() != Format::kTable;
+  RETURN_IF_ERROR(all ? context.CallAllPages("graph", filter, response)
+                      : context.Call("graph", filter, response));
   Sheet sheet({"id", "state", "origin", "score", "head", "relation", "tail", "why", "reviewer"});
   std::string text;
   for (const v1::ReviewItem& item : response.items()) {
@@ -84,16 +68,15 @@ absl::Status RunDecide(Context& context, Decide& given) {
   if (given.decision.corrected().ByteSizeLong() > 0 && given.ids.size() != 1)
     return InvalidArgument("--head, --relation and --tail correct one item");
   if (given.all) {
-    RETURN_IF_ERROR(Complete(given.filter));
     v1::ListReviewItemsResponse waiting;
-    RETURN_IF_ERROR(context.CallAllPages("graph", given.filter.request, waiting));
+    RETURN_IF_ERROR(context.CallAllPages("graph", given.filter, waiting));
     for (const v1::ReviewItem& item : waiting.items()) given.ids.push_back(item.id());
   }
   Sheet sheet({"revision", "accepted", "rejected"});
   std::string text;
   for (size_t next = 0; next < given.ids.size();) {
     v1::DecideReviewItemsRequest request;
-    request.set_graph(given.filter.request.graph());
+    request.set_graph(given.filter.graph());
     for (; next < given.ids.size() && request.decisions_size() < kMaxAnswers; ++next)
       (*request.add_decisions() = given.decision).set_id(given.ids[next]);
     v1::DecideReviewItemsResponse response;
@@ -127,10 +110,10 @@ void AddReviewCommands(CLI::App& app, Context& context) {
   count.app.add_option("GRAPH", *count.values.mutable_graph(), "[all]");
 
   const auto list = context.AddCommand(review, "list", "The items that wait, surest first", RunList);
-  AddGraphArgument(list.app, list.values.request);
+  AddGraphArgument(list.app, list.values);
   AddFilterFlags(list.app, list.values);
-  list.app.add_option("--state", list.values.state, "waiting, accepted or rejected [waiting]");
-  AddNumber(list.app, "--top", list.values.request, &v1::ListReviewItemsRequest::set_page_size,
+  AddWord(list.app, "--state", list.values, &Filter::set_state, "waiting, accepted or rejected [waiting]");
+  AddNumber(list.app, "--top", list.values, &Filter::set_page_size,
             "Items wanted [100 in a table, else all]");
 
   const auto accept =
@@ -139,7 +122,7 @@ void AddReviewCommands(CLI::App& app, Context& context) {
       context.AddCommand(review, "reject", "Keep items out; they are not proposed again", RunDecide);
   for (const auto& [command, given] : {accept, reject}) {
     given.decision.set_state(&command == &accept.app ? v1::REVIEW_STATE_ACCEPTED : v1::REVIEW_STATE_REJECTED);
-    AddGraphArgument(command, given.filter.request);
+    AddGraphArgument(command, given.filter);
     command.add_option("ID", given.ids, "As `review list` shows them");
     CLI::Option* all =
         command.add_flag("--all", given.all, "Every waiting item that passes --origin and --min-score");

@@ -2,6 +2,7 @@
 
 #include "common/base/time.h"
 #include "common/datasets/times.h"
+#include "tools/cli/demo/demo.h"
 
 namespace tundish::cli {
 
@@ -34,6 +35,7 @@ void AddUnitCommands(CLI::App& app, Context& context) {
       Context::AddGroup(app, "units", "Record and trace heats, slabs and coils, and find a unit's cause");
   AddGenealogyCommands(units, context);
   AddUnitCauseCommands(units, context);
+  AddAssociationCommand(units, context);
   AddPlayCommand(units, context);
 }
 

@@ -8,13 +8,7 @@ namespace tundish::cli {
 
 void AddGenealogyCommands(CLI::App& units, Context& context);
 void AddUnitCauseCommands(CLI::App& units, Context& context);
-void AddPlayCommand(CLI::App& units, Context& context);
-
-// Imports the graph `slab-caster` and the simulated plant's history, as far as the stack lacks them.
-absl::Status LoadDemoUnits(const Context& context);
-
-// Plays one more heat into a stack that has that history, until the demo's limit of heats is reached.
-absl::Status PlayDemoHeat(const Context& context);
+void AddAssociationCommand(CLI::App& units, Context& context);
 
 absl::StatusOr<graph::v1::GetUnitResponse> GetUnit(const client::Client& graph, std::string_view id);
 

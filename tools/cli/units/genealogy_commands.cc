@@ -176,9 +176,8 @@ void AddImport(CLI::App& units, Context& context) {
       app, "--role", given.roles,
       "COLUMN=ROLE, where its name does not tell: id, heat, slab, coil, kind, parent, time, end-time, "
       "equipment, defect, reading, attribute, simulated or ignored");
-  app.add_flag_callback(
-      "--check", [&request = given.request] { request.set_check_only(true); },
-      "Only say how the file is read");
+  AddSwitch(app, "--check", given.request, &v1::ImportUnitsRequest::set_check_only,
+            "Only say how the file is read");
   context.AddFileFlags(app);
 }
 
@@ -204,8 +203,8 @@ void AddGenealogyCommands(CLI::App& units, Context& context) {
   const auto list = context.AddCommand(units, "list", "The latest units", RunList);
   list.app.add_option("--kind", *list.values.mutable_kind(), "Only these, such as coil");
   list.app.add_option("--defect", *list.values.mutable_defect(), "Only those with this defect");
-  list.app.add_flag_callback(
-      "--defective", [&request = list.values] { request.set_defective(true); }, "Only those with any defect");
+  AddSwitch(list.app, "--defective", list.values, &v1::ListUnitsRequest::set_defective,
+            "Only those with any defect");
   AddNumber(list.app, "--top", list.values, &v1::ListUnitsRequest::set_page_size,
             "How many, at most 1,000 [100]");
 

@@ -1,6 +1,7 @@
 #include "services/graph/text/model/text_model.h"
 
 #include "common/base/status.h"
+#include "common/base/stored_format.h"
 #include "services/graph/text/model/segmenter.h"
 
 namespace tundish::graph {
@@ -96,12 +97,9 @@ std::string TextModel::Save() const {
 }
 
 absl::StatusOr<TextModel> TextModel::Load(std::string_view bytes) {
-  stored::TextModel stored;
-  if (!stored.ParseFromString(bytes) || stored.lexicon_keys_size() != stored.lexicon_summaries_size())
+  ASSIGN_OR_RETURN(const auto stored, ParseStored<stored::TextModel>(bytes, kFormatVersion));
+  if (stored.lexicon_keys_size() != stored.lexicon_summaries_size())
     return absl::DataLossError("the text model is damaged");
-  if (stored.format_version() != kFormatVersion)
-    return FailedPrecondition("the text model has format ", stored.format_version(),
-                              ", which this Tundish does not read");
   TextModel model;
   model.labels_ = {{stored.entity_types().begin(), stored.entity_types().end()},
                    {stored.relation_types().begin(), stored.relation_types().end()},

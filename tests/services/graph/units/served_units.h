@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/server/handlers_of.h"
 #include "services/graph/units/unit_service.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test_server.h"
@@ -11,7 +12,7 @@ class ServedUnits {
  public:
   explicit ServedUnits(store::Database& database)
       : service_(test::Must(UnitService::Open(database))),
-        server_(HandlersOf(service_)),
+        server_(server::HandlersOf(service_)),
         client_(server_.Connect()) {}
 
   const client::Client& client() const { return client_; }
@@ -28,12 +29,6 @@ class ServedUnits {
   }
 
  private:
-  static server::Handlers HandlersOf(UnitService& service) {
-    server::Handlers handlers;
-    service.Mount(handlers);
-    return handlers;
-  }
-
   UnitService service_;
   test::TestServer server_;
   client::Client client_;

@@ -110,22 +110,17 @@ TEST(Regressor, IsLessSureWithoutAnInputThatMatters) {
   EXPECT_LT(spread(2), 1.3 * spread(0));
 }
 
-TEST(Regressor, RefusesDamagedAndNewerBytes) {
+TEST(Regressor, RefusesBytesThatAreCutShortOrWhosePartsDoNotFit) {
   const std::string bytes = Must(Train(YieldOnly(SimulatedSet(30, 0)), {})).bytes;
   EXPECT_OK(Regressor::Load(bytes));
   std::mt19937 random(0);
-  for (int trial = 0; trial < 50; ++trial) {
-    std::string damaged = bytes;
-    damaged[2 + random() % (bytes.size() - 2)] ^= 1 << random() % 8;
-    EXPECT_EQ(Regressor::Load(damaged).status().code(), StatusCode::kDataLoss);
+  for (int trial = 0; trial < 50; ++trial)
     EXPECT_EQ(Regressor::Load(bytes.substr(0, random() % bytes.size())).status().code(),
               StatusCode::kDataLoss);
-  }
-  saved::Envelope envelope;
-  ASSERT_TRUE(envelope.ParseFromString(bytes));
-  envelope.set_format_version(2);
-  EXPECT_THAT(Regressor::Load(envelope.SerializeAsString()),
-              FailsWith(StatusCode::kFailedPrecondition, "newer"));
+  saved::Regressor stored;
+  ASSERT_TRUE(stored.ParseFromString(bytes));
+  stored.mutable_targets(0)->add_weights(0);
+  EXPECT_THAT(Regressor::Load(stored.SerializeAsString()), FailsWith(StatusCode::kDataLoss, "do not fit"));
 }
 
 TEST(Train, GivesOneModelForASeedAndReportsOnTheCallersThread) {

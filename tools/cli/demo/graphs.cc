@@ -1,6 +1,7 @@
 // The demo's graphs, which are model-written.
 #include "common/base/embed.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/demo/demo.h"
+#include "tools/simulator/mes.h"
 #include "tundish/diagnosis/v1/diagnosis.pb.h"
 #include "tundish/graph/v1/documents.pb.h"
 #include "tundish/graph/v1/mappings.pb.h"
@@ -12,6 +13,8 @@ EMBED(tundish_casting_facts, TUNDISH_DEMO_DIR "/casting.csv");
 EMBED(tundish_casting_entities, TUNDISH_DEMO_DIR "/casting-entities.csv");
 EMBED(tundish_motor_facts, TUNDISH_DEMO_DIR "/mill-motor.csv");
 EMBED(tundish_motor_entities, TUNDISH_DEMO_DIR "/mill-motor-entities.csv");
+EMBED(tundish_caster_facts, TUNDISH_DEMO_DIR "/units/slab-caster.csv");
+EMBED(tundish_caster_entities, TUNDISH_DEMO_DIR "/units/slab-caster-entities.csv");
 EMBED(tundish_assets, TUNDISH_DEMO_DIR "/maintenance-assets.csv");
 EMBED(tundish_fmea, TUNDISH_DEMO_DIR "/maintenance-fmea.csv");
 EMBED(tundish_orders, TUNDISH_DEMO_DIR "/maintenance-orders.csv");
@@ -88,17 +91,23 @@ absl::Status LoadMaintenance(const Context& context) {
   RETURN_IF_ERROR(context.Call("graph", request, response));
   Tell(
       "The demo graph \"maintenance\" has a model-written FMEA sheet and simulated work orders, and findings "
-      "from a "
-      "report wait for review. Ask it \"which faults does descaling pump 1 have most?\".");
+      "from a report wait for review. Ask it \"which faults does descaling pump 1 have most?\".");
   return absl::OkStatus();
 }
 
-absl::Status LoadGraph(const Context& context, std::string_view graph, std::string_view ontology,
-                       std::string_view facts, std::string_view entities) {
+// Returns the number of facts.
+absl::StatusOr<int> ImportGraph(const Context& context, std::string_view graph, std::string_view facts,
+                                std::string_view entities) {
   const std::string facts_file = absl::StrCat(graph, "-model-written.csv");
   RETURN_IF_ERROR(CheckGraphIsOurs(context, graph, facts_file));
   ASSIGN_OR_RETURN(const int count, Import(context, graph, facts_file, facts));
   RETURN_IF_ERROR(Import(context, graph, absl::StrCat(graph, "-entities.csv"), entities).status());
+  return count;
+}
+
+absl::Status LoadGraph(const Context& context, std::string_view graph, std::string_view ontology,
+                       std::string_view facts, std::string_view entities) {
+  ASSIGN_OR_RETURN(const int count, ImportGraph(context, graph, facts, entities));
   RETURN_IF_ERROR(GiveOntology(context, graph, ontology));
   Tell(absl::StrCat("The demo graph ", Quoted(graph), " has ", count,
                     " facts. They are model-written, and no engineer has reviewed them."));
@@ -148,6 +157,12 @@ absl::Status LoadMillMotor(const Context& context) {
 }
 
 }  // namespace
+
+absl::Status LoadCasterGraph(const Context& context) {
+  return ImportGraph(context, simulator::kCasterGraph, EMBEDDED(tundish_caster_facts),
+                     EMBEDDED(tundish_caster_entities))
+      .status();
+}
 
 absl::Status LoadDemoGraphs(const Context& context) {
   RETURN_IF_ERROR(LoadMillMotor(context));

@@ -1,11 +1,6 @@
 // The simulated plant in a running stack.
-#include "common/base/embed.h"
-#include "tools/cli/units/commands.h"
+#include "tools/cli/demo/demo.h"
 #include "tools/simulator/mes.h"
-#include "tundish/graph/v1/graph_service.pb.h"
-
-EMBED(tundish_caster_facts, TUNDISH_DEMO_UNITS_DIR "/slab-caster.csv");
-EMBED(tundish_caster_entities, TUNDISH_DEMO_UNITS_DIR "/slab-caster-entities.csv");
 
 namespace tundish::cli {
 namespace {
@@ -24,26 +19,6 @@ absl::StatusOr<Mes> MesOf(const Context& context) {
     return service.ok() ? std::optional(*service) : std::nullopt;
   };
   return Mes{graph, diagnosis, if_started("property"), if_started("route")};
-}
-
-absl::Status LoadCasterGraph(const Context& context, const client::Client& service) {
-  constexpr std::string_view kFacts = "slab-caster-model-written.csv";
-  graph::v1::ListRevisionsRequest listing;
-  listing.set_graph(kCasterGraph);
-  graph::v1::ListRevisionsResponse history;
-  const absl::Status listed = context.CallAllPages("graph", listing, history);
-  if (!absl::IsNotFound(listed)) RETURN_IF_ERROR(listed);
-  if (listed.ok() && history.revisions().rbegin()->file() != kFacts)
-    return FailedPrecondition("this stack has a graph ", Quoted(kCasterGraph), " that is not the demo's");
-  graph::v1::ImportTableRequest request;
-  request.set_graph(kCasterGraph);
-  for (const auto& [file, bytes] : {std::pair(kFacts, EMBEDDED(tundish_caster_facts)),
-                                    {"slab-caster-entities.csv", EMBEDDED(tundish_caster_entities)}}) {
-    ASSIGN_OR_RETURN(const Table table, table_readers::ReadTable(file, bytes));
-    graph::v1::ImportTableResponse report;
-    RETURN_IF_ERROR(service.Upload(request, table, report));
-  }
-  return absl::OkStatus();
 }
 
 struct Play {
@@ -67,7 +42,7 @@ absl::Status RunPlay(Context& context, Play& play) {
 
 absl::Status LoadDemoUnits(const Context& context) {
   ASSIGN_OR_RETURN(const Mes mes, MesOf(context));
-  RETURN_IF_ERROR(LoadCasterGraph(context, mes.graph));
+  RETURN_IF_ERROR(LoadCasterGraph(context));
   RETURN_IF_ERROR(mes.SendHistory());
   Tell(absl::StrCat("The simulated plant has made ", Mes::kHistoryHeats,
                     " heats, whose defects the model-written graph ", Quoted(kCasterGraph),

@@ -1,4 +1,5 @@
-#include "tools/cli/units/commands.h"
+// The demo's models, which learn from simulated rows.
+#include "tools/cli/demo/demo.h"
 #include "tools/simulator/finishing_plant.h"
 #include "tools/simulator/mes.h"
 #include "tools/simulator/motor_fleet.h"
