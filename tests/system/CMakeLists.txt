@@ -1,5 +1,5 @@
 tundish_test(system_test SOURCES command_line_test.cc crash_test.cc diagnosis_test.cc
-             failure_test.cc knowledge_test.cc route_test.cc rules_test.cc units_test.cc
+             failure_test.cc knowledge_test.cc manual_test.cc route_test.cc rules_test.cc units_test.cc
              operations_test.cc replicas_test.cc structure_test.cc toolchain_test.cc)
 add_dependencies(system_test tundish tundish-gateway tundish-graph tundish-link-prediction tundish-property
                  tundish-diagnosis tundish-route tundish-reasoning-evaluator tundish-rule-miner tundish-simulator)

@@ -146,34 +146,5 @@ TEST_F(CommandLine, StopsEveryProcessOnCtrlCAndRunsDetachedUntilDown) {
   EXPECT_TRUE(IsPortFree(PortOf("graph", stack_->port())));
 }
 
-TEST_F(CommandLine, DemoAnswersAtOnceAndGrpcurlGetsTheSameAnswerByReflection) {
-  NEED_PROGRAM("grpcurl");
-  NEED_PROGRAM("curl");
-  Start({"--demo"});
-  const std::string csv = Run({"causes", "casting", "centre segregation", "--format", "csv"});
-  const std::vector<std::string> best = absl::StrSplit(std::string_view(csv).substr(csv.find('\n') + 1), ',');
-  EXPECT_EQ(best[2], "recorded");
-  const std::string address = Loopback(PortOf("link_prediction", stack_->port()));
-  const std::string token(absl::StripAsciiWhitespace(Must(ReadFile(stack_->data() / "admin.token"))));
-  const Ran answer =
-      Must(RunProgram({"grpcurl", "-plaintext", "-H", "authorization: Bearer " + token, "-d",
-                       R"({"graph": "casting", "defect": "centre segregation", "max_causes": 1})", address,
-                       "tundish.link_prediction.v1.LinkPredictionService/FindRootCauses"}));
-  EXPECT_THAT(answer.output, testing::AllOf(HasSubstr("\"name\": \"" + best[1]), HasSubstr("\"chains\""),
-                                            HasSubstr("\"remedies\"")))
-      << answer.errors;
-  EXPECT_THAT(Must(RunProgram({"grpcurl", "-plaintext", address, "grpc.health.v1.Health/Check"})).output,
-              HasSubstr("SERVING"));
-  EXPECT_THAT(
-      Must(RunProgram({"curl", "-sS", "--noproxy", "*",
-                       Loopback(MetricsPortOf("link_prediction", stack_->port())) + "/metrics"}))
-          .output,
-      HasSubstr(R"(tundish_requests_total{code="OK",method="LinkPredictionService/FindRootCauses"} 2)"));
-
-  Run({"demo"});
-  const std::string jobs = Run({"jobs", "list", "--format", "csv"});
-  EXPECT_EQ(std::ranges::count(jobs, '\n'), 7) << jobs;
-}
-
 }  // namespace
 }  // namespace tundish::test

@@ -65,7 +65,8 @@ TEST_P(Crash, DuringTrainingOnlyDelaysIt) {
   Run({"graph", "import", "g", WriteChain("e", 150)});
   const int pid = Must(stack_->PidOf("link_prediction"));
   const auto store = Must(store::Database::Open(location(), "link_prediction"));
-  auto training = std::async(std::launch::async, [&] { return stack_->Run({"links", "train", "g"}); });
+  auto training = std::async(std::launch::async,
+                             [&] { return stack_->Run({"links", "train", "g", "--time-budget", "2s"}); });
   ASSERT_TRUE(Eventually([&] {
     return Must(store->ReadValue([](store::Transaction& t) {
              return t.QueryInt("SELECT COUNT(*) FROM jobs WHERE state = 2");

@@ -264,6 +264,10 @@ TEST_F(TwoClouds, GiveTheRulesOfAnUndisturbedRunAfterEachIsKilledInMidRound) {
   ASSERT_EQ(NewestJob().state(), common::v1::JOB_STATE_RUNNING);
   Kill(kEvaluator);
   running_.at(kMiner).Signal(SIGCONT);
+  // In place of ten seconds' wait. The tests of jobs and of replicas let a lease run out.
+  Must(Must(store::Database::Open(Path("plant"), kEvaluator))->Write([](store::Transaction& t) {
+    return t.Execute("UPDATE jobs SET lease_until_ms = 0");
+  }));
   StartEvaluator();
   ASSERT_TRUE(Eventually([&] { return NewestJob().state() > common::v1::JOB_STATE_RUNNING; }));
 
