@@ -38,6 +38,8 @@ target_include_directories(protos SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURREN
                            $<INSTALL_INTERFACE:include>)
 target_link_libraries(protos PUBLIC protobuf::libprotobuf PRIVATE base_pch)
 target_compile_options(protos PRIVATE -w)
+# Spares each program thousands of look-ups as it starts.
+target_link_options(protos PRIVATE LINKER:-Bsymbolic-functions)
 target_precompile_headers(protos REUSE_FROM base_pch)
 
 # The same descriptors with their comments, which compiled descriptors lack.

@@ -2,7 +2,7 @@
 #include "services/gateway/http_server.h"
 
 #define CPPHTTPLIB_OPENSSL_SUPPORT
-#define CPPHTTPLIB_LISTEN_BACKLOG 512
+#define CPPHTTPLIB_LISTEN_BACKLOG 4096
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/ascii.h>
 #include <httplib.h>
@@ -19,7 +19,7 @@ namespace {
 
 // A connection holds a thread while it is open. The spare ones serve pages and refuse calls past the queue.
 constexpr int kSpareThreads = 64;
-constexpr int kMaxWaitingConnections = 512;
+constexpr int kMaxWaitingConnections = 4096;
 constexpr int kMaxPathBytes = 512;
 
 // Only these requests go through the library's router, which is the one way to a body that is read on demand.
@@ -52,6 +52,28 @@ absl::StatusOr<std::string> ReadBody(const HttpRequest& request, const httplib::
   if (!whole) return InvalidArgument("the body was cut off, or its transfer or content encoding is unknown");
   return body;
 }
+
+// Counts the connections that have a thread or wait for one.
+class CountingPool : public httplib::TaskQueue {
+ public:
+  CountingPool(int threads, std::atomic<int>& connections)
+      : connections_(connections), pool_(threads, 0, kMaxWaitingConnections) {}
+
+  bool enqueue(std::function<void()> serve) override {
+    ++connections_;
+    const bool taken = pool_.enqueue([this, serve = std::move(serve)] {
+      serve();
+      --connections_;
+    });
+    if (!taken) --connections_;
+    return taken;
+  }
+  void shutdown() override { pool_.shutdown(); }
+
+ private:
+  std::atomic<int>& connections_;
+  httplib::ThreadPool pool_;
+};
 
 class HttplibServer : public HttpServer {
  public:
@@ -100,9 +122,8 @@ class HttplibServer : public HttpServer {
   };
 
   void Configure(int threads) {
-    server_->new_task_queue = [threads] {
-      return new httplib::ThreadPool(threads, 0, kMaxWaitingConnections);
-    };
+    most_kept_alive_ = threads - kSpareThreads / 2;
+    server_->new_task_queue = [this, threads] { return new CountingPool(threads, connections_); };
     // Replaces the default, SO_REUSEPORT, under which a second gateway would silently share the port.
     server_->set_socket_options([](int socket) {
       const int on = 1;
@@ -146,6 +167,8 @@ class HttplibServer : public HttpServer {
     HttpResponse response = handler_(request);
     out.status = response.status;
     for (const auto& [name, value] : response.headers) out.set_header(name, value);
+    // Callers that keep their connections would otherwise take every thread, and shut all others out.
+    if (connections_ > most_kept_alive_) out.set_header("Connection", "close");
     out.set_content(std::move(response.body), response.content_type);
   }
 
@@ -161,6 +184,8 @@ class HttplibServer : public HttpServer {
   const absl::Duration stop_grace_;
   std::unique_ptr<httplib::Server> server_;
   int port_ = 0;
+  int most_kept_alive_ = 0;
+  std::atomic<int> connections_ = 0;
   std::thread listener_;
 
   std::mutex mutex_;

@@ -1,6 +1,7 @@
 // Overload, promotion under traffic, long use and shutdown. Times are printed, and only held to generous
 // bounds.
 #include <future>
+#include <list>
 
 #include "common/base/periodic.h"
 #include "common/base/services.h"
@@ -94,7 +95,7 @@ class Callers {
 
 class Load : public TrainedStack {
  protected:
-  // Through the gateway each caller has a connection of its own, and opens another when that has ended.
+  // Through the gateway each caller has a connection of its own.
   std::function<Callers::Caller()> CallersOf(std::string_view process, const Feature& feature) const {
     if (process != "gateway") {
       return [&feature, client = Must(stack_->Connect(process))] {
@@ -104,12 +105,8 @@ class Load : public TrainedStack {
       };
     }
     return [&feature, port = stack_->port(), token = Must(stack_->TokenFor(process))] {
-      return [&feature, port, token, connection = std::shared_ptr<Connection>()]() mutable {
-        if (!connection) connection = std::make_shared<Connection>(port);
-        const absl::Status status = feature.Post(*connection, token);
-        if (!status.ok()) connection.reset();
-        return status;
-      };
+      return
+          [&feature, gateway = std::make_shared<HttpCaller>(port, token)] { return feature.Post(*gateway); };
     };
   }
 
@@ -120,7 +117,7 @@ class Load : public TrainedStack {
     return connection.Receive().status == 200 ? absl::OkStatus() : absl::UnavailableError("no answer");
   }
 
-  void Overload(std::string_view process, const Feature& feature, int most_mib) {
+  void Overload(std::string_view process, const Feature& feature, int count, int most_mib) {
     SCOPED_TRACE(process);
     const int pid = Must(stack_->PidOf(process));
     const auto make = CallersOf(process, feature);
@@ -130,7 +127,7 @@ class Load : public TrainedStack {
     double mib = 0;
     int64_t threads = 0;
     std::vector<absl::Duration> checks;
-    Callers callers(10 * kCapacity, make, absl::Milliseconds(500));
+    Callers callers(count, make, absl::Milliseconds(500));
     const absl::Time end = absl::Now() + ShortOrLong(absl::Milliseconds(500), absl::Seconds(8));
     EXPECT_TRUE(Eventually([&] {
       mib = std::max(mib, Mib(pid));
@@ -160,7 +157,34 @@ TEST_F(Load, TenTimesCapacityIsRefusedWithBoundedThreadsAndMemory) {
   size.rows = 100;
   size.facts = 5'000;
   std::vector<Feature> heavy = Must(FeaturesOf(Must(Works::Simulate(size))));
-  for (const auto& [process, name] : kTargets) Overload(process, Named(heavy, name), 300);
+  // The services share their admission, so the short run takes the gateway and one of them.
+  for (const auto& [process, name] : kTargets) {
+    if (process == "gateway" || process == "diagnosis" || ShortOrLong(false, true))
+      Overload(process, Named(heavy, name), 10 * kCapacity, 300);
+  }
+}
+
+TEST_F(Load, ManyLargeRequestsAtOnceAreRefusedWithBoundedMemory) {
+  Feature large = Named(features_, "graph neighbours");
+  auto request = std::make_shared<graph::v1::ListNeighboursRequest>();
+  request->CopyFrom(*large.request);
+  // A field that it does not know.
+  request->GetReflection()
+      ->MutableUnknownFields(request.get())
+      ->AddLengthDelimited(1000, std::string(32 << 20, 'x'));
+  large.request = request;
+  Overload("graph", large, ShortOrLong(60, 200), 1'600);
+}
+
+TEST_F(Load, CallersThatKeepTheirConnectionsDoNotShutOthersOutOfTheGateway) {
+  const std::string token = Must(stack_->TokenFor("gateway"));
+  std::list<HttpCaller> callers;
+  // Each calls again before its connection would be closed as idle.
+  for (int i = 0; i < 3 * kCapacity; ++i) {
+    callers.emplace_back(stack_->port(), token);
+    if (i % 50 != 0 && i + 1 < 3 * kCapacity) continue;
+    for (HttpCaller& caller : callers) ASSERT_OK(Named(features_, "graph neighbours").Post(caller));
+  }
 }
 
 TEST_F(Load, PromotionUnderTrafficFailsNoCall) {
@@ -195,9 +219,7 @@ TEST_F(Load, MemoryIsFlatOverManyCalls) {
     double warm_mib = 0;
     for (int i = 0; i < calls; ++i) {
       if (i == calls / 10) warm_mib = Mib(pid);
-      // The gateway ends a connection after many calls.
-      if (const absl::Status status = call(); !status.ok())
-        ASSERT_OK(absl::IsUnavailable(status) ? call() : status);
+      ASSERT_OK(call());
     }
     Say(process, ", ", name, ": ", std::round(10 * warm_mib) / 10, " MiB after ", calls / 10, " calls, ",
         std::round(10 * Mib(pid)) / 10, " after ", calls);

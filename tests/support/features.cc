@@ -56,7 +56,6 @@ std::vector<Spec> GraphSpecs(const Works& works, const std::string& report) {
        {"causes", "g", defect}},
       {"links predict", "link_prediction", "PredictLinks", "graph: 'g'", "queries.csv", {"links", "predict", "g"}},
       {"links score", "link_prediction", "ScoreTriples", "graph: 'g'", "triples.csv", {"links", "score", "g"}},
-      {"links suggest", "link_prediction", "SuggestLinks", "graph: 'g'", "", {"links", "suggest", "g"}},
       {"rules predict", "reasoning_evaluator", "PredictByRules", "graph: 'g'", "queries.csv",
        {"rules", "predict", "g"}},
       {"rules list", "reasoning_evaluator", "ListRules", "graph: 'g'", "", {"rules", "list", "g"}},
@@ -127,8 +126,8 @@ absl::Status Feature::Call(const client::Client& client, const client::CallOptio
   return Send(client, *request, *table, response, options);
 }
 
-absl::Status Feature::Post(const Connection& gateway, const std::string& token) const {
-  const Reply reply = gateway.Post(http_path, token, http_body);
+absl::Status Feature::Post(HttpCaller& gateway) const {
+  const Reply reply = gateway.Post(http_path, http_body);
   if (reply.status == 200) return absl::OkStatus();
   if (reply.status == 0) return absl::UnavailableError("the connection ended without an answer");
   return reply.status == 429 ? absl::ResourceExhaustedError(reply.body) : absl::UnknownError(reply.body);

@@ -27,7 +27,7 @@ struct Feature {
 
   absl::Status Call(const client::Client& client, const client::CallOptions& options = {}) const;
   // 429 is RESOURCE_EXHAUSTED, no answer is UNAVAILABLE, and any other failure is UNKNOWN.
-  absl::Status Post(const Connection& gateway, const std::string& token) const;
+  absl::Status Post(HttpCaller& gateway) const;
 };
 
 absl::StatusOr<std::vector<Feature>> FeaturesOf(const Works& works);

@@ -1,5 +1,6 @@
 #include "tests/support/raw_http.h"
 
+#include <absl/strings/match.h>
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -42,10 +43,14 @@ Reply Connection::Receive() const {
   return reply;
 }
 
-Reply Connection::Post(const std::string& path, const std::string& token, const std::string& body) const {
-  Send(absl::StrCat("POST ", path, " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n",
-                    "Authorization: Bearer ", token, "\r\nContent-Length: ", body.size(), "\r\n\r\n", body));
-  return Receive();
+Reply HttpCaller::Post(const std::string& path, const std::string& body) {
+  if (!connection_) connection_.emplace(port_);
+  connection_->Send(
+      absl::StrCat("POST ", path, " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n",
+                   "Authorization: Bearer ", token_, "\r\nContent-Length: ", body.size(), "\r\n\r\n", body));
+  Reply reply = connection_->Receive();
+  if (reply.status == 0 || absl::StrContains(reply.head, "Connection: close")) connection_.reset();
+  return reply;
 }
 
 }  // namespace tundish::test

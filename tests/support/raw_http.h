@@ -1,6 +1,7 @@
 // HTTP over a bare socket, so that a test can send what no client library would.
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace tundish::test {
@@ -23,11 +24,21 @@ class Connection {
   // Waits for one whole answer.
   Reply Receive() const;
 
-  // Both of those, for a well-formed call.
-  Reply Post(const std::string& path, const std::string& token, const std::string& body) const;
-
  private:
   int socket_;
+};
+
+// Makes well-formed calls, and keeps its connection until it is told to close it.
+class HttpCaller {
+ public:
+  HttpCaller(int port, std::string token) : port_(port), token_(std::move(token)) {}
+
+  Reply Post(const std::string& path, const std::string& body);
+
+ private:
+  const int port_;
+  const std::string token_;
+  std::optional<Connection> connection_;
 };
 
 }  // namespace tundish::test

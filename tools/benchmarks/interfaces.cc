@@ -32,8 +32,8 @@ absl::Status TimeFeature(const test::Stack& stack, const test::Feature& feature,
   if (feature.command.empty()) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const std::string token, stack.TokenFor(feature.process));
-  const test::Connection gateway(stack.port());
-  ASSIGN_OR_RETURN(const double http, Milliseconds([&] { return feature.Post(gateway, token); }));
+  test::HttpCaller gateway(stack.port(), token);
+  ASSIGN_OR_RETURN(const double http, Milliseconds([&] { return feature.Post(gateway); }));
   Report({.what = feature.name + ", HTTP", .unit = "ms", .tundish = http});
   if (judge_gateway && grpc < 1) {
     common::v1::GetCallerResponse caller;
@@ -51,7 +51,8 @@ absl::Status Interfaces(test::WorksSize size) {
   size.seed = 41;
   ASSIGN_OR_RETURN(const test::Works works, test::Works::Simulate(size));
   ASSIGN_OR_RETURN(const auto stack, test::Stack::Start());
-  for (const std::vector<test::SetUpStep>& steps : {works.Imports(), works.Trainings()}) {
+  for (const std::vector<test::SetUpStep>& steps :
+       {works.Imports(), works.Trainings(), {{"links suggest", "", {"links", "suggest", "g"}}}}) {
     for (const test::SetUpStep& step : steps) {
       ASSIGN_OR_RETURN(const double seconds, Seconds([&] { return stack->Run(step.command).status(); }));
       Report({.what = step.name + ", command", .unit = "s", .tundish = seconds});

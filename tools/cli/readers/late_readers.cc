@@ -7,8 +7,15 @@
 namespace tundish::table_readers {
 namespace {
 
+// Arrow's symbols are found sooner if its own libraries are searched first. ASan must come before them.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kBinding = RTLD_LAZY;
+#else
+constexpr int kBinding = RTLD_LAZY | RTLD_DEEPBIND;
+#endif
+
 absl::StatusOr<const Module*> Loaded() {
-  void* const library = dlopen(TUNDISH_READERS, RTLD_LAZY);
+  void* const library = dlopen(TUNDISH_READERS, kBinding);
   if (library == nullptr) return FailedPrecondition("this installation is incomplete: ", dlerror());
   return static_cast<const Module*>(dlsym(library, "tundish_readers"));
 }
