@@ -34,6 +34,8 @@ using grpc::internal::RpcMethod;
 // Percent-encoding can triple it, and clients refuse trailers past 8 KiB.
 constexpr int kMaxErrorBytes = 2000;
 constexpr int kMaxRequestIdBytes = 256;
+// gRPC's own health check and reflection take requests in unasked. Past this it ends calls and connections.
+constexpr size_t kMaxBufferedBytes = size_t{32} * kMaxMessageBytes;
 constexpr absl::Duration kStopGrace = absl::Seconds(5);
 
 struct Method {
@@ -53,7 +55,7 @@ struct Method {
   const std::function<absl::Status(const Handlers::Exchange&)> handle;
 };
 
-// A call's messages, as bytes: nothing is parsed before the token has been checked.
+// A call's messages, as bytes: none is read before the call has been admitted.
 struct Wire {
   absl::FunctionRef<bool(ByteBuffer&)> read;
   absl::FunctionRef<bool(ByteBuffer&)> write;
@@ -137,8 +139,9 @@ class GrpcServer : public Server {
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, 300'000);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     // The spare threads poll, and tell callers that the queue is full.
-    builder.SetResourceQuota(
-        grpc::ResourceQuota().SetMaxThreads(options.max_working + options.max_waiting + 16));
+    builder.SetResourceQuota(grpc::ResourceQuota()
+                                 .SetMaxThreads(options.max_working + options.max_waiting + 16)
+                                 .Resize(kMaxBufferedBytes));
     // With fewer, gRPC ends and starts a thread for many of the calls.
     builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, options.max_working);
     server_ = builder.BuildAndStart();
@@ -162,40 +165,26 @@ class GrpcServer : public Server {
       const auto answer = [&server, &method](Context* context, const Wire& wire) {
         return server.Answer(method, *context, wire);
       };
-      if (method.descriptor.client_streaming()) {
+      // Every method reads its request as a stream. gRPC would otherwise take in the whole of it, before the
+      // token or the queue had been looked at, and from any number of callers at once.
+      if (method.descriptor.server_streaming()) {
+        Add<grpc::internal::BidiStreamingHandler<Service, ByteBuffer, ByteBuffer>>(
+            method, RpcMethod::BIDI_STREAMING,
+            [=](Service*, Context* context, grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>* stream) {
+              return answer(context, {[&](ByteBuffer& bytes) { return stream->Read(&bytes); },
+                                      [&](ByteBuffer& bytes) { return stream->Write(bytes); }});
+            });
+      } else {
         Add<grpc::internal::ClientStreamingHandler<Service, ByteBuffer, ByteBuffer>>(
             method, RpcMethod::CLIENT_STREAMING,
             [=](Service*, Context* context, grpc::ServerReader<ByteBuffer>* in, ByteBuffer* out) {
-              return answer(context,
-                            {[&](ByteBuffer& bytes) { return in->Read(&bytes); }, Copy{nullptr, out}});
-            });
-      } else if (method.descriptor.server_streaming()) {
-        Add<grpc::internal::ServerStreamingHandler<Service, ByteBuffer, ByteBuffer>>(
-            method, RpcMethod::SERVER_STREAMING,
-            [=](Service*, Context* context, const ByteBuffer* in, grpc::ServerWriter<ByteBuffer>* out) {
-              return answer(context,
-                            {Copy{in, nullptr}, [&](ByteBuffer& bytes) { return out->Write(bytes); }});
-            });
-      } else {
-        Add<grpc::internal::RpcMethodHandler<Service, ByteBuffer, ByteBuffer>>(
-            method, RpcMethod::NORMAL_RPC,
-            [=](Service*, Context* context, const ByteBuffer* in, ByteBuffer* out) {
-              return answer(context, {Copy{in, nullptr}, Copy{nullptr, out}});
+              return answer(context, {[&](ByteBuffer& bytes) { return in->Read(&bytes); },
+                                      [&](ByteBuffer& bytes) { return out->Swap(&bytes), true; }});
             });
       }
     }
 
    private:
-    // The side of a call that has one message. Buffers share their bytes.
-    struct Copy {
-      const ByteBuffer* from;
-      ByteBuffer* to;
-      bool operator()(ByteBuffer& bytes) const {
-        (to == nullptr ? bytes : *to) = from == nullptr ? bytes : *from;
-        return true;
-      }
-    };
-
     template <typename Handler, typename Function>
     void Add(const Method& method, RpcMethod::RpcType type, Function function) {
       AddMethod(new grpc::internal::RpcServiceMethod(method.path.c_str(), type, new Handler(function, this)));
@@ -282,7 +271,8 @@ class GrpcServer : public Server {
       ASSIGN_OR_RETURN(uploaded, ReceiveTable(request, receive));
       RETURN_IF_ERROR(call.CheckWanted());
     } else {
-      RETURN_IF_ERROR(receive(request).status());
+      ASSIGN_OR_RETURN(const bool received, receive(request));
+      if (!received) return InvalidArgument("the call ended before its whole request had come");
     }
     if (method.writes) {
       if (std::string own = RequestIdOf(request); !own.empty()) call.request_id = std::move(own);

@@ -19,7 +19,7 @@ namespace {
 
 // A connection holds a thread while it is open. The spare ones serve pages and refuse calls past the queue.
 constexpr int kSpareThreads = 64;
-constexpr int kMaxWaitingConnections = 4096;
+constexpr int kMaxWaitingConnections = 768;
 constexpr int kMaxPathBytes = 512;
 
 // Only these requests go through the library's router, which is the one way to a body that is read on demand.
@@ -168,7 +168,8 @@ class HttplibServer : public HttpServer {
     out.status = response.status;
     for (const auto& [name, value] : response.headers) out.set_header(name, value);
     // Callers that keep their connections would otherwise take every thread, and shut all others out.
-    if (connections_ > most_kept_alive_) out.set_header("Connection", "close");
+    // The library itself closes after an error.
+    if (connections_ > most_kept_alive_ && out.status < 400) out.set_header("Connection", "close");
     out.set_content(std::move(response.body), response.content_type);
   }
 

@@ -111,7 +111,10 @@ class Load : public TrainedStack {
   }
 
   absl::Status Health(std::string_view process) const {
-    if (process != "gateway") return Must(stack_->Connect(process)).CheckHealth(absl::Seconds(30));
+    // Another name for the address gives it a connection of its own.
+    const std::string address = absl::StrCat("localhost:", PortOf(process, stack_->port()));
+    if (process != "gateway")
+      return Must(client::Client::Make(std::string(process), address, {})).CheckHealth(absl::Seconds(30));
     const Connection connection(stack_->port());
     connection.Send("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
     return connection.Receive().status == 200 ? absl::OkStatus() : absl::UnavailableError("no answer");
@@ -168,12 +171,10 @@ TEST_F(Load, ManyLargeRequestsAtOnceAreRefusedWithBoundedMemory) {
   Feature large = Named(features_, "graph neighbours");
   auto request = std::make_shared<graph::v1::ListNeighboursRequest>();
   request->CopyFrom(*large.request);
-  // A field that it does not know.
-  request->GetReflection()
-      ->MutableUnknownFields(request.get())
-      ->AddLengthDelimited(1000, std::string(32 << 20, 'x'));
+  // Field 15, which it does not know: 16 MiB of text.
+  ASSERT_TRUE(request->MergeFromString("\x7A\x80\x80\x80\x08" + std::string(16 << 20, 'x')));
   large.request = request;
-  Overload("graph", large, ShortOrLong(60, 200), 1'600);
+  Overload("graph", large, ShortOrLong(1, 3) * kCapacity + 8, 1'200);
 }
 
 TEST_F(Load, CallersThatKeepTheirConnectionsDoNotShutOthersOutOfTheGateway) {
