@@ -12,7 +12,7 @@ absl::Status WithContext(const absl::Status& status, std::string_view where) {
 }
 
 std::string Quoted(std::string_view text) {
-  return absl::StrCat("\"", absl::Utf8SafeCEscape(Abbreviated(text, 100)), "\"");
+  return absl::StrCat("\"", Printable(absl::Utf8SafeCEscape(Abbreviated(text, 100))), "\"");
 }
 
 std::string ListChoices(const std::vector<std::string>& choices) {

@@ -118,6 +118,8 @@ absl::Status Client::Retried(const CallOptions& options, Attempt attempt) const 
 }
 
 absl::Status Client::Call(const Message& request, Message& response, const CallOptions& options) const {
+  if (request.ByteSizeLong() > kMaxMessageBytes)
+    return InvalidArgument("the request is past the limit of 64 MiB a message; send less at once");
   const std::string path = PathOf(request);
   return Retried(options, [&](grpc::ClientContext& context, bool&) {
     return FromGrpc(grpc::internal::BlockingUnaryCall(

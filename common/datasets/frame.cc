@@ -191,7 +191,7 @@ absl::StatusOr<Frame> Frame::OfCall(const google::protobuf::RepeatedPtrField<com
   if (records.empty() == table.columns().empty())
     return InvalidArgument("give the rows either as records or as a table");
   ASSIGN_OR_RETURN(const Table cells, Table::FromProto(table));
-  if (std::max(records.size(), cells.rows()) > kMaxCallRows)
+  if (std::max(records.size(), cells.rows() - ReadHeader(cells).first_data_row) > kMaxCallRows)
     return InvalidArgument("a call can have at most 100,000 rows");
   ASSIGN_OR_RETURN(Frame frame, records.empty() ? Read(cells, in_percent) : Read(records, in_percent));
   if (frame.rows() == 0) return InvalidArgument(frame.source(), " has no rows below its header");

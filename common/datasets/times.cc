@@ -1,6 +1,7 @@
 #include "common/datasets/times.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 
 #include <algorithm>
@@ -20,6 +21,7 @@ struct Written {
   double seconds = 0;
 
   bool StartsWithYear() const { return parts[0] > 31; }
+  int year() const { return parts[StartsWithYear() ? 0 : 2]; }
   bool NeedsOrder() const { return !StartsWithYear() && mark != '.'; }
 };
 
@@ -47,6 +49,8 @@ std::optional<Written> WithMonthName(std::string_view cell) {
 }
 
 std::optional<Written> InNumbers(std::string_view cell) {
+  if (absl::StrContains(cell, "年"))
+    return InNumbers(absl::StrReplaceAll(cell, {{"年", "-"}, {"月", "-"}, {"日", ""}}));
   Written date;
   const char* next = cell.begin();
   for (int i = 0; i < 3; ++i) {
@@ -59,8 +63,7 @@ std::optional<Written> InNumbers(std::string_view cell) {
   }
   if (next != cell.end() && (*next == 'T' || *next == ',')) ++next;
   const std::optional<double> seconds = SecondsOfDay(Trimmed({next, cell.end()}));
-  const int year = date.parts[date.StartsWithYear() ? 0 : 2];
-  if (!seconds || year < 1000 || year > 9999) return std::nullopt;
+  if (!seconds || date.year() > 9999 || (date.year() < 1000 && date.year() > 99)) return std::nullopt;
   date.seconds = *seconds;
   return date;
 }
@@ -74,15 +77,32 @@ double SecondsOf(const Written& date, bool month_first) {
   return 86400.0 * (civil - absl::CivilDay(1970)) + date.seconds;
 }
 
+// 20260301 or 20260301080000, as databases write them. As plain numbers, months would be 70 days apart.
+double SecondsOfDigits(double number) {
+  const bool has_clock = number >= 1970e10 && number < 2100e10;
+  absl::Time time;
+  if (!has_clock && !(number >= 1970e4 && number < 2100e4)) return NAN;
+  const std::string digits = NumberText(number);
+  if (!absl::ParseTime(has_clock ? "%E4Y%m%d%H%M%S" : "%E4Y%m%d", digits, &time, nullptr)) return NAN;
+  return absl::ToUnixSeconds(time);
+}
+
+Times OfNumbers(std::vector<double> numbers) {
+  std::ranges::replace_if(numbers, [](double time) { return std::isinf(time); }, NAN);
+  const auto is_date = [](double number) { return !std::isnan(SecondsOfDigits(number)); };
+  const bool dated =
+      std::ranges::all_of(numbers, [&](double number) { return std::isnan(number) || is_date(number); }) &&
+      std::ranges::any_of(numbers, is_date);
+  if (dated) std::ranges::transform(numbers, numbers.begin(), SecondsOfDigits);
+  return {std::move(numbers), dated};
+}
+
 }  // namespace
 
 absl::StatusOr<Times> ReadTimes(const Series& series) {
   RETURN_IF_ERROR(series.ambiguity);
+  if (series.IsNumeric()) return OfNumbers(series.numbers);
   Times times{series.numbers};
-  if (series.IsNumeric()) {
-    std::ranges::replace_if(times.values, [](double time) { return std::isinf(time); }, NAN);
-    return times;
-  }
   std::vector<std::optional<Written>> dates;
   for (const std::string& cell : series.texts) {
     if (!dates.emplace_back(InNumbers(cell)) && cell.size() > 9 &&
@@ -92,6 +112,11 @@ absl::StatusOr<Times> ReadTimes(const Series& series) {
   bool day_first = false, month_first = false;
   std::string_view unsettled;
   for (size_t row = 0; row < dates.size(); ++row) {
+    if (dates[row] && dates[row]->year() < 100) {
+      return InvalidArgument(
+          "column ", Quoted(series.name), ": ", Quoted(series.texts[row]),
+          " could have its year first or last; write years with four digits, as in 2026-03-01");
+    }
     if (!dates[row] || !dates[row]->NeedsOrder()) continue;
     day_first = day_first || dates[row]->parts[0] > 12;
     month_first = month_first || dates[row]->parts[1] > 12;

@@ -15,9 +15,9 @@ struct Times {
   bool dated = false;
 };
 
-// Dates start with the year, or end in it: 2026-03-01T08:00:00+01:00, 1.3.2026 08:00, 1 Mar 2026, 3/1/2026
-// 8:00 AM. With slashes or dashes the column's cells must show whether the day or the month comes first, or
-// it fails.
+// Dates start with the year, or end in it: 2026-03-01T08:00:00+01:00, 1.3.2026 08:00, 1 Mar 2026, 20260301,
+// 3/1/2026 8:00 AM. With slashes or dashes the column's cells must show whether the day or the month comes
+// first, or it fails.
 absl::StatusOr<Times> ReadTimes(const Series& series);
 
 // The number, or the date in ISO 8601.

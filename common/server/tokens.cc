@@ -21,7 +21,7 @@ constexpr std::string_view kFirstLine =
 // Nothing for a blank line or a comment.
 absl::StatusOr<std::optional<Grant>> ParseLine(std::string_view line) {
   const std::vector<std::string_view> words =
-      absl::StrSplit(line.substr(0, line.find('#')), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+      absl::StrSplit(Trimmed(line.substr(0, line.find('#'))), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
   if (words.empty()) return std::nullopt;
   if (words.size() < 3 || words[0].size() != 64)
     return InvalidArgument("expected SHA256 ROLE NAME [expires=TIME] [pool=NAME]");

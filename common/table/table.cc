@@ -74,7 +74,8 @@ double AsWritten(float number) {
 absl::Status CheckTableSize(int64_t rows, int64_t columns, int64_t bytes) {
   if (columns > kMaxColumns) return InvalidArgument("a table can have at most 2,000 columns");
   if (rows > kMaxRows) return InvalidArgument("a table can have at most 20 million rows");
-  if (rows * columns > kMaxCells) return InvalidArgument("a table can have at most 500 million cells");
+  if (rows > 0 && rows * columns > kMaxCells)
+    return InvalidArgument("a table can have at most 500 million cells");
   if (bytes > kMaxFileBytes) return InvalidArgument("a file can hold at most 2 GiB after decompression");
   return absl::OkStatus();
 }

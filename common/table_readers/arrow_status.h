@@ -2,13 +2,12 @@
 
 #include <arrow/result.h>
 
-#include "common/base/status.h"
+#include "common/table_readers/formats.h"
 
 namespace tundish::table_readers {
 
 inline absl::Status FromArrow(const arrow::Status& status) {
-  return status.ok() ? absl::OkStatus()
-                     : InvalidArgument("it is damaged or cut short: ", Quoted(status.message()));
+  return status.ok() ? absl::OkStatus() : Damaged(Quoted(status.message()));
 }
 
 template <typename T>

@@ -23,7 +23,6 @@ using Cells = std::span<const std::string_view>;
 using RowReader = absl::FunctionRef<absl::Status(int64_t row, Cells)>;
 
 constexpr size_t kWindowBytes = 1 << 20;
-constexpr size_t kMaxRowBytes = 16 << 20;
 
 struct Dialect {
   char delimiter;
@@ -115,7 +114,7 @@ Fit FitOf(std::string_view text, char delimiter) {
     return absl::OkStatus();
   };
   int64_t row = 1;
-  text = Window(text, 128 << 10);
+  text = Window(text, (128 << 10) + std::min(text.find_first_of("\r\n"), kMaxRowBytes));
   while (row <= 200) {
     const uint32_t used = ParseWindow(text, {delimiter, delimiter != '\t'}, row, count).value_or(0);
     if (used == 0) break;
@@ -148,6 +147,12 @@ Dialect ChooseDialect(std::string_view text, std::string_view candidates) {
   return dialect;
 }
 
+// Exports write ="007" so that Excel keeps the zeros.
+std::string_view Unguarded(std::string_view cell) {
+  const bool is_literal = cell.starts_with("=\"") && cell.find('"', 2) == cell.size() - 1;
+  return is_literal ? cell.substr(2, cell.size() - 3) : WithoutFormulaGuard(cell);
+}
+
 }  // namespace
 
 absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter) {
@@ -155,8 +160,6 @@ absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std
   if (delimiter.size() > 1 || delimiter.find_first_of("\"\r\n") != std::string_view::npos) {
     return InvalidArgument(Quoted(delimiter), " cannot separate cells; give one character, or \"tab\"");
   }
-  // DOS ended its text files with this.
-  if (text.ends_with('\x1A')) text.pop_back();
   if (!text.ends_with('\n')) text += '\n';
   std::string_view rest = text;
   // Excel's way to name the delimiter. It does not show that line as a row.
@@ -178,10 +181,17 @@ absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std
   }
 
   Grid grid;
-  RETURN_IF_ERROR(grid.Widen(dialect.width));
+  // Excel writes empty cells up to its last column if any format reaches that far.
+  if (dialect.width <= kMaxColumns) RETURN_IF_ERROR(grid.Widen(dialect.width));
+  int64_t cells_read = 0;
   const auto add = [&](int64_t row, Cells cells) -> absl::Status {
+    // Empty rows and cells take no room, but they take time. Some programs write an empty row after each.
+    cells_read += cells.size();
+    if (row > 2 * kMaxRows) return CheckTableSize(row, 0, 0);
+    if (cells_read > kMaxCells)
+      return InvalidArgument("a table can have at most 500 million cells, empty ones too");
     for (size_t column = 0; column < cells.size(); ++column)
-      RETURN_IF_ERROR(grid.AddText(row, column, WithoutFormulaGuard(cells[column])));
+      RETURN_IF_ERROR(grid.AddText(row, column, Unguarded(cells[column])));
     return absl::OkStatus();
   };
   int64_t row = 1;

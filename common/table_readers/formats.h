@@ -5,13 +5,18 @@
 
 #include <vector>
 
+#include "common/base/status.h"
 #include "common/table_readers/read_table.h"
 
 namespace tundish::table_readers {
 
+inline constexpr size_t kMaxRowBytes = 16 << 20;
+
+inline absl::Status Damaged(std::string_view why) {
+  return InvalidArgument("it is damaged or cut short: ", why);
+}
+
 absl::StatusOr<std::string> Gunzip(std::string_view bytes);
-// To UTF-8, without a byte-order mark.
-absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string& encoding);
 
 absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter);
 absl::StatusOr<Table> ReadParquet(std::string_view name, std::string_view bytes);

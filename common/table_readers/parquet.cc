@@ -8,6 +8,7 @@
 
 #include <charconv>
 
+#include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/table_readers/arrow_status.h"
@@ -42,31 +43,71 @@ absl::Status AddCell(const arrow::Array& array, int64_t row, Column& column) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Table> Read(std::string_view name, std::string_view bytes) {
-  const auto source = std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
-  ASSIGN_OR_RETURN(const auto file,
-                   FromArrow(parquet::arrow::OpenFile(source, arrow::default_memory_pool())));
-  const auto metadata = file->parquet_reader()->metadata();
-  int64_t size = 0;
-  for (int group = 0; group < metadata->num_row_groups(); ++group)
-    size += metadata->RowGroup(group)->total_byte_size();
-  RETURN_IF_ERROR(CheckTableSize(metadata->num_rows(), metadata->num_columns(), size));
+// What the texts of a coded column come to, once each is spelled out.
+int64_t CodedBytes(const arrow::Array& array) {
+  if (array.type_id() != arrow::Type::DICTIONARY) return 0;
+  const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
+  if (!arrow::is_binary_like(coded.dictionary()->type_id())) return 0;
+  const auto& texts = static_cast<const arrow::BinaryArray&>(*coded.dictionary());
+  int64_t bytes = 0;
+  for (int64_t row = 0; row < coded.length(); ++row)
+    bytes += coded.IsNull(row) ? 0 : texts.value_length(coded.GetValueIndex(row));
+  return bytes;
+}
 
-  file->set_batch_size(4096);
+// Checks what the file says of its size, and settles how to read it without unpacking much at once.
+absl::StatusOr<parquet::ArrowReaderProperties> PlanReading(const parquet::FileMetaData& file) {
+  RETURN_IF_ERROR(CheckTableSize(file.num_rows(), file.num_columns(), 0));
+  parquet::ArrowReaderProperties plan;
+  plan.set_batch_size(4096);
+  plan.set_pre_buffer(false);
+  const auto add = [](int64_t& sum, int64_t part) {
+    return sum += std::clamp<int64_t>(part, 0, INT64_C(1) << 40);
+  };
+  int64_t bytes = 0, listed = 0;
+  for (int c = 0; c < file.num_columns(); ++c) {
+    bool has_dictionary = false, has_deltas = false;
+    for (int group = 0; group < file.num_row_groups(); ++group) {
+      const auto chunk = file.RowGroup(group)->ColumnChunk(c);
+      if (file.schema()->Column(c)->max_repetition_level() > 0) add(listed, chunk->num_values());
+      RETURN_IF_ERROR(CheckTableSize(listed, 0, add(bytes, chunk->total_uncompressed_size())));
+      for (const parquet::Encoding::type encoding : chunk->encodings()) {
+        using enum parquet::Encoding::type;
+        has_dictionary = has_dictionary || encoding == PLAIN_DICTIONARY || encoding == RLE_DICTIONARY;
+        has_deltas = has_deltas || encoding == DELTA_BYTE_ARRAY || encoding == DELTA_LENGTH_BYTE_ARRAY;
+      }
+    }
+    // Either way one long text can stand for every row's. Arrow cannot keep deltas as a dictionary.
+    plan.set_read_dictionary(c, has_dictionary && !has_deltas);
+    if (has_deltas || file.schema()->Column(c)->type_length() > 1024) plan.set_batch_size(16);
+  }
+  return plan;
+}
+
+absl::StatusOr<Table> Read(std::string_view name, std::string_view bytes) {
+  parquet::arrow::FileReaderBuilder builder;
+  RETURN_IF_ERROR(FromArrow(
+      builder.Open(std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes)))));
+  ASSIGN_OR_RETURN(const parquet::ArrowReaderProperties plan, PlanReading(*builder.raw_reader()->metadata()));
+  ASSIGN_OR_RETURN(const auto file, FromArrow(builder.properties(plan)->Build()));
   ASSIGN_OR_RETURN(const auto batches, FromArrow(file->GetRecordBatchReader()));
   std::vector<Column> columns;
   const auto schema = batches->schema();
   for (const auto& field : schema->fields()) columns.emplace_back(Printable(field->name()));
-  while (true) {
+  for (int64_t size = 0;;) {
     ASSIGN_OR_RETURN(const auto batch, FromArrow(batches->Next()));
     if (batch == nullptr) return Table::Make(std::string(name), std::move(columns));
     RETURN_IF_ERROR(FromArrow(batch->ValidateFull()));
-    size = 0;
     for (int c = 0; c < columns.size(); ++c) {
       const std::shared_ptr<arrow::Array> array = batch->column(c);
-      for (int64_t row = 0; row < array->length(); ++row) RETURN_IF_ERROR(AddCell(*array, row, columns[c]));
-      size += columns[c].bytes();
-      RETURN_IF_ERROR(CheckTableSize(columns[c].size(), columns.size(), size));
+      Column& column = columns[c];
+      RETURN_IF_ERROR(
+          CheckTableSize(column.size() + array->length(), columns.size(), size + CodedBytes(*array)));
+      for (int64_t row = 0; row < array->length(); ++row) {
+        RETURN_IF_ERROR(AddCell(*array, row, column));
+        size += column.Text(column.size() - 1).size();
+        if (size > kMaxFileBytes) return CheckTableSize(0, 0, size);
+      }
     }
   }
 }
@@ -76,7 +117,7 @@ absl::StatusOr<Table> Read(std::string_view name, std::string_view bytes) {
 absl::StatusOr<Table> ReadParquet(std::string_view name, std::string_view bytes) {
   try {
     return Read(name, bytes);
-  } catch (const parquet::ParquetException& error) {
+  } catch (const std::exception& error) {
     return FromArrow(arrow::Status::Invalid(error.what()));
   }
 }

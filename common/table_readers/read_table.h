@@ -28,7 +28,10 @@ absl::StatusOr<Table> ReadTable(std::string_view name, std::string_view bytes,
 
 absl::StatusOr<Table> ReadTableFile(const std::filesystem::path& path, const ReadOptions& options = {});
 
-// A text file that is no table, gzipped or not, as UTF-8.
+// A text file that is no table, gzipped or not, as UTF-8 whose lines end in LF.
+absl::StatusOr<std::string> ReadText(std::string_view name, std::string_view bytes,
+                                     const ReadOptions& options = {});
+
 absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace tundish::table_readers

@@ -24,16 +24,18 @@ struct XmlTag {
 // `close` gets an element's name and the text since the last tag. A failure of either ends the parse.
 using XmlOpen = absl::FunctionRef<absl::Status(const XmlTag&)>;
 using XmlClose = absl::FunctionRef<absl::Status(std::string_view name, std::string_view text)>;
-absl::Status ParseXml(std::string_view xml, XmlOpen open, XmlClose close);
-absl::Status ParseXml(std::string_view xml, XmlOpen open);
 
 class XmlPackage {
  public:
   // `bytes` must outlive the package.
   static absl::StatusOr<XmlPackage> Open(std::string_view bytes);
 
-  // "" if there is no such part. All parts together must stay within the limit of a file.
-  absl::StatusOr<std::string> Read(const std::string& part);
+  bool Has(const std::string& part) const;
+
+  // Parses a part, if there is one, as it unpacks. All parts together must stay within the limit of a file.
+  absl::Status Parse(const std::string& part, XmlOpen open, XmlClose close);
+  // For a part that describes the others, and so is small.
+  absl::Status ParseList(const std::string& part, absl::FunctionRef<void(const XmlTag&)> open);
 
  private:
   explicit XmlPackage(zip* archive);

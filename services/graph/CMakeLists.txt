@@ -1,15 +1,16 @@
+tundish_library(written_json SOURCES json.cc DEPS base)
 tundish_library(graph_service
   SOURCES bare_triples.cc default_roles.cc draft.cc earlier_imports.cc edits.cc exporter.cc graph_service.cc
-          graph_service_reads.cc graph_store.cc graphs.cc import_report.cc importer.cc json.cc layout.cc
+          graph_service_reads.cc graph_store.cc graphs.cc import_report.cc importer.cc layout.cc
           row_descriptions.cc
           mappings/cells.cc mappings/mapping_service.cc mappings/neo4j.cc mappings/sheet_layout.cc
           ontology/checks.cc ontology/cycles.cc ontology/meanings.cc ontology/values.cc ontology/violations.cc
-  DEPS server snapshot store table)
+  DEPS server snapshot store table written_json)
 tundish_storage_protos(text_model_protos text/model/stored.proto)
 tundish_library(text_model
   SOURCES text/tokens.cc text/model/annotation.cc text/model/features.cc text/model/linear.cc
           text/model/segmenter.cc text/model/text_model.cc text/model/trainer.cc
-  DEPS snapshot text_model_protos
+  DEPS snapshot text_model_protos written_json
   PRIVATE_DEPS ICU::uc)
 tundish_library(knowledge_services
   SOURCES services.cc

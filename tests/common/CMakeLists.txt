@@ -1,5 +1,5 @@
 tundish_test(base_test SOURCES base/text_test.cc)
-tundish_test(table_test SOURCES table/table_test.cc)
+tundish_test(table_test SOURCES datasets/times_test.cc table/table_test.cc DEPS frame)
 tundish_test(store_test SOURCES store/store_test.cc)
 tundish_test(server_test SOURCES server/server_test.cc)
 tundish_test(model_registry_test SOURCES model_registry/registry_test.cc DEPS model_registry)
@@ -12,5 +12,5 @@ add_dependencies(jobs_test test_worker)
 
 if(TUNDISH_FRONT_ENDS)
   tundish_test(table_readers_test SOURCES table_readers/delimited_test.cc table_readers/workbook_test.cc
-               DEPS table_readers libzip::zip)
+               DEPS saved_files table_readers)
 endif()

@@ -13,3 +13,5 @@ tundish_library(test_support SOURCES fixtures.cc test_server.cc DEPS base client
 if(TUNDISH_FRONT_ENDS)
   tundish_library(works SOURCES features.cc works.cc DEPS local_servers PRIVATE_DEPS table_readers)
 endif()
+find_package(ZLIB REQUIRED)
+tundish_library(saved_files SOURCES saved_files.cc DEPS base PRIVATE_DEPS ICU::uc ZLIB::ZLIB)

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "common/base/address.h"
+#include "common/base/encodings.h"
 #include "common/base/files.h"
 #include "common/base/services.h"
 #include "common/base/text.h"
@@ -19,6 +20,16 @@ absl::Status Write(std::string_view text) {
     return absl::OkStatus();
   return absl::ErrnoToStatus(errno, "cannot write the output");
 }
+
+// Settings as Windows saves them too.
+class ConfigFile : public CLI::ConfigTOML {
+  std::vector<CLI::ConfigItem> from_config(std::istream& file) const override {
+    const absl::StatusOr<std::string> text = DecodeText(std::string(std::istreambuf_iterator(file), {}));
+    if (!text.ok()) throw CLI::ConfigError("the config file is not text; save it as UTF-8");
+    std::istringstream lines(*text);
+    return CLI::ConfigTOML::from_config(lines);
+  }
+};
 
 }  // namespace
 
@@ -46,6 +57,7 @@ Context::Context(CLI::App& app) {
   app.require_subcommand(1);
   app.set_config("--config", "", "A file of flags, such as server = \"mill:7400\"")
       ->envname("TUNDISH_CONFIG");
+  app.config_formatter(std::make_shared<ConfigFile>());
   app.allow_config_extras(CLI::config_extras_mode::error);
   app.add_option("--data", data_, "A local stack's folder [~/.local/share/tundish]")->envname("TUNDISH_DATA");
   app.add_option("--format", format_, "How to print the answer")
@@ -73,9 +85,13 @@ CLI::App& Context::AddGroup(CLI::App& parent, const std::string& name, const std
   return *parent.add_subcommand(name, description)->require_subcommand(1);
 }
 
-void Context::AddFileFlags(CLI::App& command) {
+void Context::AddEncodingFlag(CLI::App& command) {
   command.add_option("--encoding", read_options_.encoding,
                      "Of a text file that is not UTF-8, such as windows-1252");
+}
+
+void Context::AddFileFlags(CLI::App& command) {
+  AddEncodingFlag(command);
   command.add_option("--delimiter", read_options_.delimiter,
                      "Between a text file's cells: one character, or tab");
   command.add_option("--sheet", read_options_.sheet, "Of a workbook with several sheets");
@@ -105,6 +121,8 @@ absl::StatusOr<client::Client> Context::Connect(std::string_view process) const 
   if (!token_file_.empty() || (token.empty() && !is_remote())) {
     ASSIGN_OR_RETURN(token, tundish::ReadFile(token_file_.empty() ? local_stack().admin_token_file().string()
                                                                   : token_file_));
+    // PowerShell saves UTF-16.
+    token = DecodeText(token).value_or("");
   }
   client::Security security = security_;
   security.token = Trimmed(token);

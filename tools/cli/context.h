@@ -40,7 +40,9 @@ class Context {
   }
   // A command that only has subcommands.
   static CLI::App& AddGroup(CLI::App& parent, const std::string& name, const std::string& description);
-  // Adds --encoding, --delimiter and --sheet, which ReadFile follows.
+  // Adds --encoding, which ReadText follows.
+  void AddEncodingFlag(CLI::App& command);
+  // Adds that, --delimiter and --sheet, which ReadFile follows.
   void AddFileFlags(CLI::App& command);
 
   absl::Status RunChosenCommand() const { return chosen_(); }

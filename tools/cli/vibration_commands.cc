@@ -1,4 +1,6 @@
 // Analysing a vibration record, and passing its signs on to a diagnosis.
+#include <fstream>
+
 #include "common/base/enum_words.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
@@ -18,10 +20,17 @@ struct Vibration {
   v1::DiagnoseRequest diagnosis;
 };
 
+// A pipe can be read only once, so its name alone can tell.
+bool IsWav(const std::filesystem::path& file) {
+  std::string start(12, '\0');
+  std::error_code ignored;
+  if (is_regular_file(file, ignored)) std::ifstream(file).read(start.data(), start.size());
+  return start.ends_with("WAVE") || Squeezed(file.extension().string()) == "wav";
+}
+
 absl::Status Attach(const Context& context, const std::filesystem::path& file,
                     v1::AnalyseVibrationRequest& request) {
-  if (const std::string extension = Squeezed(file.extension().string());
-      extension == "wav" || extension == "wave") {
+  if (IsWav(file)) {
     request.set_source(file.filename().string());
     ASSIGN_OR_RETURN(*request.mutable_wav(), ReadFile(file));
     return absl::OkStatus();

@@ -21,7 +21,8 @@ struct Channel {
   datasets::Times cells;
 };
 
-bool LooksLikeANumber(std::string_view cell) {
+bool LooksLikeANumber(std::string_view written) {
+  const std::string cell = Plain(written);
   return cell.find_first_of("0123456789") <= 4 &&
          cell.find_first_not_of("0123456789+-−.,:/ eETZ") == std::string_view::npos;
 }
@@ -76,7 +77,10 @@ absl::StatusOr<Channel> ReadChannel(const Table& table, int column, int first) {
   for (int row = first; 2 * numbers.unreadable_rows.size() > series.numbers.size() && row < table.rows();
        ++row)
     series.texts.emplace_back(table.Cell(row, column));
-  ASSIGN_OR_RETURN(channel.cells, datasets::ReadTimes(series));
+  // Dates that are unclear, or that name only the day, give no rate.
+  channel.cells = datasets::ReadTimes(series).value_or(datasets::Times{series.numbers});
+  if (channel.cells.dated && channel.cells.values.front() == channel.cells.values.back())
+    std::ranges::fill(channel.cells.values, NAN);
   return channel;
 }
 

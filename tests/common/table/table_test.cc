@@ -56,6 +56,26 @@ TEST(Header, IsFoundBelowATitleAndAboveUnits) {
               FailsWith(StatusCode::kInvalidArgument, "there are: \"Coil ID\", \"FT\", \"CT\""));
 }
 
+TEST(Header, JoinsTwoRowsThatShareTheNaming) {
+  using Names = std::vector<std::string>;
+  EXPECT_EQ(ReadHeader(TableOf({{"id", "Chemistry", "", "Yield", "", "Tensile", ""},
+                                {"", "C", "N", "min", "max", "min", "max"},
+                                {"a", "0.1", "0.004", "355", "400", "470", "630"}}))
+                .names,
+            (Names{"id", "C", "N", "Yield min", "Yield max", "Tensile min", "Tensile max"}));
+  EXPECT_EQ(
+      ReadHeader(
+          TableOf({{"id", "Chemistry"}, {"", "C", "Si", "Mn", "P", "S"}, {"a", "1", "2", "3", "4", "5"}}))
+          .names,
+      (Names{"id", "C", "Si", "Mn", "P", "S"}));
+  // A column without a name, whose first value is missing.
+  EXPECT_EQ(ReadHeader(TableOf({{"id", "grade", ""}, {"a", "x", "n/a"}, {"b", "y", "2"}})).first_data_row, 1);
+}
+
+TEST(Header, MayBeUnderlined) {
+  EXPECT_EQ(ReadHeader(TableOf({{"id", "grade"}, {"--", "-----"}, {"a", "x"}})).first_data_row, 2);
+}
+
 TEST(Csv, KeepsFormulasFromRunningButLeavesNumbersAlone) {
   Column text("name");
   Column number("value");

@@ -101,5 +101,20 @@ TEST(Delimited, ReadsBackAnyTableThatTundishWrote) {
   }
 }
 
+TEST(Delimited, TakesZerosThatAnExportGuardsAsAFormula) {
+  EXPECT_EQ(RowsOf(Must(table_readers::ReadTable("f", "id,x\n=\"007\",1\n"))),
+            (Rows{{"id", "x"}, {"007", "1"}}));
+}
+
+TEST(Delimited, IgnoresEmptyCellsPastTheLimitOfColumns) {
+  const std::string end = std::string(16'382, ';') + "\n";
+  EXPECT_EQ(RowsOf(Must(table_readers::ReadTable("f", "a;b" + end + "1;2" + end))),
+            (Rows{{"a", "b"}, {"1", "2"}}));
+}
+
+TEST(Delimited, FindsTheDelimiterOfAVeryLongHeader) {
+  EXPECT_EQ(Must(table_readers::ReadTable("f", std::string(200'000, 'a') + ",b\n1,2\n")).width(), 2);
+}
+
 }  // namespace
 }  // namespace tundish::test

@@ -1,8 +1,7 @@
-#include <zip.h>
-
 #include "common/table/header.h"
 #include "common/table_readers/read_table.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/saved_files.h"
 
 namespace tundish::test {
 namespace {
@@ -12,40 +11,16 @@ using table_readers::ReadTableFile;
 
 auto Refused(const std::string& words) { return FailsWith(absl::StatusCode::kInvalidArgument, words); }
 
-// Its sheets are called s1, s2…
 std::string Workbook(const std::vector<std::string>& sheets) {
-  std::string list;
-  std::string relationships = R"(<Relationship Id="a" Type="x/sharedStrings" Target="strings.xml"/>
-                                 <Relationship Id="b" Type="x/styles" Target="/xl/styles.xml"/>)";
-  std::map<std::string, std::string> parts = {
-      {"xl/strings.xml", "<sst><si><r><t>偏</t></r><r><t>析</t></r><rPh><t>へんせき</t></rPh></si></sst>"},
-      {"xl/styles.xml",
-       R"(<s><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="0 &quot;mm&quot;"/>
-          <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
-          <cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></s>)"}};
-  for (int i = 1; i <= sheets.size(); ++i) {
-    absl::StrAppendFormat(&list, R"(<sheet name="s%d" r:id="r%d"/>)", i, i);
-    absl::StrAppendFormat(&relationships, R"(<Relationship Id="r%d" Type="x/worksheet" Target="%d.xml"/>)", i,
-                          i);
-    parts[absl::StrCat("xl/", i, ".xml")] = "<worksheet>" + sheets[i - 1] + "</worksheet>";
-  }
-  parts["xl/workbook.xml"] = "<workbook>" + list + "</workbook>";
-  parts["xl/_rels/workbook.xml.rels"] = "<r>" + relationships + "</r>";
-
-  const TemporaryFolder folder = Must(TemporaryFolder::Make());
-  zip_t* const archive = zip_open((folder.path() / "w").c_str(), ZIP_CREATE, nullptr);
-  for (const auto& [name, xml] : parts)
-    zip_file_add(archive, name.c_str(), zip_source_buffer(archive, xml.data(), xml.size(), 0), 0);
-  zip_close(archive);
-  return Must(ReadFile(folder.path() / "w"));
+  return Xlsx(std::vector<Content>(sheets.begin(), sheets.end()));
 }
 
 TEST(Xlsx, ReadsEveryKindOfCell) {
   const Table table = Must(ReadTable("w", Workbook({R"(<row r="3">
       <c t="s"><v>0</v></c><c t="inlineStr"><is><t>in</t></is></c><c t="str"><f>A1</f><v>cached</v></c><c t="b"><v>1</v></c>
-      <c r="F3" s="1"><v>45351.5</v></c><c s="2"><v>42</v></c><c s="3"><v>2.5</v></c></row>)"})));
+      <c r="F3" s="1"><v>45351.5</v></c><c s="2"><v>42</v></c><c s="3"><v>2.5</v></c><c s="4"><v>0.07</v></c></row>)"})));
   EXPECT_EQ(RowsOf(table),
-            (Rows{{"偏析", "in", "cached", "TRUE", "", "2024-02-29 12:00:00", "00042", "2.5"}}));
+            (Rows{{"偏析", "in", "cached", "TRUE", "", "2024-02-29 12:00:00", "00042", "2.5", "7%"}}));
   EXPECT_EQ(table.column(7).TypedNumber(0), 2.5);
   EXPECT_EQ(table.source_row(0), 3);
 }
@@ -81,18 +56,43 @@ TEST(Xlsx, ReadsAMillsOwnWorkbook) {
 
 // Both files hold the rows below, and were written by xlwt and by pyarrow.
 TEST(BinaryFormats, GiveTheCellsThatWereWritten) {
-  const Table xls = Must(ReadTableFile(SourcePath("tests/common/table_readers/facts.xls")));
+  const Table xls = Must(ReadTableFile(SourcePath("tests/fuzz/inputs/xls/facts.xls")));
   EXPECT_EQ(RowsOf(xls), (Rows{{"head", "relation", "tail", "weight"},
                                {"007", "causes", "偏析", "0.1"},
                                {"b", "causes", "c", ""}}));
-  const Table parquet = Must(ReadTableFile(SourcePath("tests/common/table_readers/facts.parquet")));
+  const Table parquet = Must(ReadTableFile(SourcePath("tests/fuzz/inputs/parquet/facts.parquet")));
   EXPECT_EQ(parquet.column(3).name(), "weight");
   EXPECT_EQ(RowsOf(parquet), (Rows{{"007", "causes", "偏析", "0.1"}, {"b", "causes", "c", ""}}));
 }
 
+// Both were saved by Gnumeric, with a hidden sheet first. The later one has a text that spans two records.
+TEST(Xls, ReadsFormulasFormatsAndMergedCellsAsXlsxDoes) {
+  std::string long_text;
+  for (int i = 0; i < 2500; ++i) long_text += "偏析";
+  for (const auto& [name, text] :
+       {std::pair<std::string, std::string>("excel95.xls", "Öl"), {"excel97.xls", long_text}}) {
+    const std::filesystem::path file = SourcePath("tests/fuzz/inputs/xls") / name;
+    EXPECT_EQ(RowsOf(Must(ReadTableFile(file))),
+              (Rows{{"mode", "id", "day", "share", "twice", "text", "truth"},
+                    {"Verschleiß", "00042", "2024-02-29 12:00:00", "0.16%", "84", "Verschleiß!", "TRUE"},
+                    {"Verschleiß", "00007", "", "", "#DIV/0!", text, "FALSE"},
+                    {"", "00001", "", "", "-2.25", "", ""}}));
+    EXPECT_EQ(RowsOf(Must(ReadTableFile(file, {.sheet = "lists"}))), Rows{{"hidden"}});
+  }
+}
+
+TEST(OtherKindsOfFile, AreRefusedByTheirNames) {
+  EXPECT_THAT(ReadTable("w.xls", "\r\n<HTML><table><tr><td>a,b,c"), Refused("a web page"));
+  EXPECT_THAT(ReadTable("w.xls", Encoded("<?xml version=\"1.0\"?><Workbook>", "UTF-16")), Refused("XML"));
+  EXPECT_THAT(ReadTable("w.zip", Zip({{"w.csv", {"a,b"}}})), Refused("unpack it"));
+  EXPECT_THAT(table_readers::ReadText("r", R"({\rtf1 Dirt causes laps.})"), Refused("Rich Text"));
+  EXPECT_THAT(table_readers::ReadText("r", "%PDF-1.7\n%\xE2\xE3"), Refused("PDF"));
+  EXPECT_THAT(table_readers::ReadText("r", Zip({{"word/document.xml", {"<w/>"}}})), Refused("Office"));
+}
+
 TEST(BinaryFormats, AreRefusedWhenCutShort) {
-  for (const char* name : {"facts.xls", "facts.parquet"}) {
-    const std::string bytes = Must(ReadFile(SourcePath("tests/common/table_readers") / name));
+  for (const char* name : {"xls/facts.xls", "parquet/facts.parquet"}) {
+    const std::string bytes = Must(ReadFile(SourcePath("tests/fuzz/inputs") / name));
     EXPECT_THAT(ReadTable(name, bytes.substr(0, bytes.size() / 2)), Refused("damaged"));
   }
 }

@@ -107,10 +107,22 @@ TEST(TextModel, LearnsFromCharacterOffsetsFindsUnseenNamesAndSurvivesStorage) {
   EXPECT_FALSE(graph::TextModel::Load(bytes.substr(0, bytes.size() / 2)).ok());
 
   for (const auto& [line, words] :
-       {std::pair("\n{", "line 2 is not"),
+       {std::pair("\n{", "line 2 does not start"),
         {R"({"text": "a", "entities": [{"end": 2, "type": "T"}]})", "not within the text"},
         {R"({"tokens": ["a"], "relations": [{"type": "r"}]})", "head and tail"}})
     EXPECT_THAT(graph::ParseExamples(line, labels), FailsWith(StatusCode::kInvalidArgument, words));
+}
+
+TEST(Examples, MayBeAnIndentedArrayWithCommentsAndTypesInAnyCase) {
+  graph::Labels labels;
+  const auto examples = Must(graph::ParseExamples(R"(// From the yard.
+      [{"text": "fix } \" // it",
+        "entities": [{"end": 3, "type": "Act"}]},  /* { */
+       {"text": "oil", "entities": [{"end": 3, "type": " act"}]}])",
+                                                  labels));
+  ASSERT_EQ(examples.size(), 2);
+  EXPECT_EQ(examples[0].tokens.back(), "it");
+  EXPECT_THAT(labels.entities, testing::ElementsAre("Act"));
 }
 
 class Documents : public StoreTest {};

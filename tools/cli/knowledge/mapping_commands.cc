@@ -67,6 +67,7 @@ void AddMappingCommands(CLI::App& app, Context& context) {
   for (const auto& command : {save, show})
     command.app.add_option("NAME", command.values.name, "The mapping's name")->required();
   save.app.add_option("FILE", save.values.file, "Its links and rules")->required();
+  context.AddEncodingFlag(save.app);
   context.AddCommand(mappings, "list", "The saved mappings", RunList);
   const auto remove = context.AddCommand(mappings, "delete", "Forget a mapping", RunDelete);
   remove.app.add_option("NAME", *remove.values.mutable_name(), "The mapping's name")->required();

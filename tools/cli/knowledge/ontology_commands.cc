@@ -97,6 +97,7 @@ void AddOntologyCommands(CLI::App& app, CLI::App& graph, Context& context) {
   AddGraphArgument(set.app, set.values.request);
   set.app.add_option("FILE", set.values.file, "JSON, as the other commands print it");
   set.app.add_option("--stock", *set.values.request.mutable_stock(), "One that comes with Tundish, instead");
+  context.AddEncodingFlag(set.app);
 
   const auto check = context.AddCommand(
       graph, "check", "Violations, contradictions, cycles, and defects without a cause or remedy", RunCheck);

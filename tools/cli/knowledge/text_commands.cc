@@ -158,6 +158,7 @@ void AddTextModelCommands(CLI::App& text, Context& context) {
             "Parts of a type such as Object/Pump that count [1]");
   AddNumber(train.app, "--seed", request, &v1::TrainTextModelRequest::set_seed, "The random seed [0]");
   AddJobFlags(train.app, train.values.start);
+  context.AddEncodingFlag(train.app);
 
   const auto evaluate =
       context.AddCommand(text, "evaluate", "Score a text model on annotated examples", RunEvaluate);
@@ -165,6 +166,7 @@ void AddTextModelCommands(CLI::App& text, Context& context) {
   evaluate.app.add_option("FILE", evaluate.values.file, "An example as JSON on each line")->required();
   AddNumber(evaluate.app, "--model-version", evaluate.values.request,
             &v1::EvaluateTextModelRequest::set_version, "[the live one]");
+  context.AddEncodingFlag(evaluate.app);
 }
 
 }  // namespace

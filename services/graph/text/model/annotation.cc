@@ -8,6 +8,7 @@
 #include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "services/graph/json.h"
 #include "services/graph/text/tokens.h"
 
 namespace tundish::graph {
@@ -15,12 +16,15 @@ namespace {
 
 constexpr size_t kMaxTokens = 300'000, kMaxTextTokens = 300, kMaxTypes = 300;
 
-absl::StatusOr<int> Number(const std::string& type, std::vector<std::string>& types) {
+// Annotators differ in case and spacing.
+absl::StatusOr<int> Number(std::string_view type, std::vector<std::string>& types) {
+  type = Trimmed(type);
   if (type.empty() || type.size() > kMaxNameBytes)
     return InvalidArgument("a type is missing, or longer than 1,024 bytes");
-  const int place = std::ranges::find(types, type) - types.begin();
+  size_t place = std::ranges::find(types, type) - types.begin();
+  if (place == types.size()) place = std::ranges::find(types, Folded(type), Folded) - types.begin();
   if (place == kMaxTypes) return InvalidArgument("there can be at most 300 types");
-  if (place == types.size()) types.push_back(type);
+  if (place == types.size()) types.emplace_back(type);
   return place + 1;
 }
 
@@ -93,16 +97,18 @@ std::set<std::tuple<SpanIdentity, int, SpanIdentity>> RelationsOf(const Annotati
 absl::StatusOr<std::vector<Example>> ParseExamples(std::string_view lines, Labels& labels) {
   std::vector<Example> examples;
   size_t tokens = 0;
-  for (int number = 0; const std::string_view line : absl::StrSplit(lines, '\n')) {
-    const std::string where = absl::StrCat("line ", ++number);
-    if (Trimmed(line).empty()) continue;
+  const std::string json = WithoutComments(lines);
+  for (const std::string_view object : SplitObjects(json)) {
+    const auto where = [&] {
+      return absl::StrCat("line ", 1 + std::count(json.data(), object.data(), '\n'));
+    };
     v1::AnnotatedText text;
     const absl::Status parsed =
-        google::protobuf::util::JsonStringToMessage(Trimmed(line), &text, {.ignore_unknown_fields = true});
+        google::protobuf::util::JsonStringToMessage(object, &text, {.ignore_unknown_fields = true});
     if (!parsed.ok())
-      return InvalidArgument(where, " is not one example as JSON: ", Abbreviated(parsed.message(), 300));
+      return InvalidArgument(where(), " does not start an example as JSON: ", JsonProblem(parsed));
     absl::StatusOr<Example> example = ExampleOf(text, labels);
-    if (!example.ok()) return WithContext(example.status(), where);
+    if (!example.ok()) return WithContext(example.status(), where());
     tokens += example->tokens.size();
     if (tokens > kMaxTokens) return InvalidArgument("the examples are past the limit of 300,000 words");
     examples.push_back(*std::move(example));

@@ -51,7 +51,7 @@ struct Labels {
   int depth = 1;
 };
 
-// Reads an AnnotatedText as JSON from each line, and adds the types that `labels` lacks.
+// Reads AnnotatedTexts as JSON Lines or a JSON array, and adds the types that `labels` lacks.
 absl::StatusOr<std::vector<Example>> ParseExamples(std::string_view lines, Labels& labels);
 
 // Adds up the matches of some texts.

@@ -1,30 +1,12 @@
-// From a file's bytes to UTF-8 text.
-#include <arrow/buffer.h>
-#include <arrow/io/compressed.h>
-#include <arrow/io/memory.h>
-#include <arrow/util/compression.h>
+#include "common/base/encodings.h"
+
 #include <unicode/ucnv.h>
 
 #include <algorithm>
 
 #include "common/base/status.h"
-#include "common/table_readers/arrow_status.h"
-#include "common/table_readers/formats.h"
 
-namespace tundish::table_readers {
-
-absl::StatusOr<std::string> Gunzip(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const auto codec, FromArrow(arrow::util::Codec::Create(arrow::Compression::GZIP)));
-  const auto source = std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
-  ASSIGN_OR_RETURN(const auto stream, FromArrow(arrow::io::CompressedInputStream::Make(codec.get(), source)));
-  std::string content;
-  while (true) {
-    ASSIGN_OR_RETURN(const auto piece, FromArrow(stream->Read(1 << 20)));
-    if (piece->size() == 0) return content;
-    RETURN_IF_ERROR(CheckTableSize(0, 0, content.size() + piece->size()));
-    content.append(std::string_view(*piece));
-  }
-}
+namespace tundish {
 
 absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string& encoding) {
   UErrorCode error = U_ZERO_ERROR;
@@ -71,4 +53,4 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes, const std::string
       "shift_jis or utf-16le");
 }
 
-}  // namespace tundish::table_readers
+}  // namespace tundish
