@@ -40,8 +40,8 @@ std::optional<Written> WithMonthName(std::string_view cell) {
     for (const std::string_view clock : {"", " %H:%M", " %H:%M:%E*S"}) {
       absl::Time time;
       if (!absl::ParseTime(absl::StrCat(day, clock), cell, &time, nullptr)) continue;
-      // A year of two digits would be taken as it stands.
-      if (time < absl::FromUnixSeconds(-3e10)) return std::nullopt;
+      const int64_t year = absl::ToCivilYear(time, absl::UTCTimeZone()).year();
+      if (year >= 0 && year < 100) return Written{{1, 1, static_cast<int>(year)}};
       return Written{{1970, 1, 1}, '-', absl::ToDoubleSeconds(time - absl::UnixEpoch())};
     }
   }
@@ -74,7 +74,9 @@ double SecondsOf(const Written& date, bool month_first) {
   if (date.NeedsOrder() && month_first) std::swap(month, day);
   const absl::CivilDay civil(year, month, day);
   if (civil.month() != month || civil.day() != day) return NAN;
-  return 86400.0 * (civil - absl::CivilDay(1970)) + date.seconds;
+  const double seconds = 86400.0 * (civil - absl::CivilDay(1970)) + date.seconds;
+  // From the year 1019 to 9999. Any other is a slip of the finger.
+  return seconds > -3e10 && seconds < 253'402'300'799 ? seconds : NAN;
 }
 
 // 20260301 or 20260301080000, as databases write them. As plain numbers, months would be 70 days apart.

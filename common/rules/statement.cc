@@ -6,6 +6,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/strip.h>
 
+#include "common/base/encodings.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 
@@ -58,6 +59,9 @@ class LineParser {
       end += rest_[end] == '\\' ? 1 : 0;
     if (term.is_entity && (end >= rest_.size() || !absl::CUnescape(rest_.substr(0, end), &term.name)))
       return Lacks("a name that ends in a quote");
+    // An escape can spell any byte.
+    if (term.is_entity && term.name.size() != end && !DecodeText(" " + term.name).ok())
+      return Lacks("a name in UTF-8");
     if (!term.is_entity) term.name = Trimmed(rest_.substr(0, end));
     if (term.name.empty()) return Lacks(what);
     rest_.remove_prefix(end + (term.is_entity ? 1 : 0));

@@ -25,7 +25,7 @@ absl::StatusOr<std::optional<Grant>> ParseLine(std::string_view line) {
   if (words.empty()) return std::nullopt;
   if (words.size() < 3 || words[0].size() != 64)
     return InvalidArgument("expected SHA256 ROLE NAME [expires=TIME] [pool=NAME]");
-  Grant grant{.name = std::string(words[2]), .sha256 = absl::AsciiStrToLower(words[0])};
+  Grant grant{.name = Printable(words[2]), .sha256 = absl::AsciiStrToLower(words[0])};
   ASSIGN_OR_RETURN(grant.role, ParseEnumWord<common::v1::Role>("role", words[1]));
   for (std::string_view option : absl::MakeSpan(words).subspan(3)) {
     if (absl::ConsumePrefix(&option, "pool=")) {

@@ -190,6 +190,11 @@ std::vector<Trial> LargeTrials() {
        [](B b, int64_t n) {
          return With("units import FILE", b.File("coil,parent\nc,s" + Numbered(n - 1, "|s")));
        }},
+      {"rows of units", 250'000, "250,000",
+       [](B b, int64_t n) {
+         return With("units import FILE",
+                     b.File("coil,width\n", n, [](int64_t i) { return StrCat("c", i, ",1200\n"); }));
+       }},
       {"rows of queries", 200'000, "200000",
        [](B b, int64_t n) {
          return With("rules predict chain FILE --top 1",
