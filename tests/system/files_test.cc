@@ -99,8 +99,8 @@ TEST_F(Files, OfKnowledgeAndUnitsReadAlikeInEveryForm) {
       {"text evaluate q0q FILE", examples, "entities,1,", TextForms},
       {"-units import FILE; units trace 0@; units values S@",
        "heat,slab,caster,time,defect,superheat\n0@,S@,2," + Day(14) + ",laps,41.5\n", "2026-03-14"},
-      {"-units confirm q0q --file FILE; units causes q0q S@; -units withdraw q0q S@", "slab,cause\nS@,Öl\n",
-       "Öl"},
+      {"-units confirm q0q --file FILE; units causes q0q Sq0q; -units withdraw q0q Sq0q",
+       "slab,cause\nSq0q,Öl\n", "Öl"},
   });
 }
 
@@ -121,7 +121,7 @@ TEST_F(Files, OfLinksAndRulesReadAlikeInEveryForm) {
        TextForms},
       {"rules predict g FILE --top 1", queries, "2,1,Öl 28,"},
       {"rules evaluate g FILE", test, "overall,2,1,"},
-      {"-links train g --valid FILE --time-budget 60; links" + evaluate, valid, "overall,2,"},
+      {"-links train g --valid FILE --method kgtbrn; links" + evaluate, valid, "overall,2,"},
       {"links predict g FILE --top 1 --no-reasons", queries, "1,1,0027,"},
       {"links score g FILE", test, "Öl 26,beside,0026,"},
       {"links evaluate g FILE", test, "overall,2,"},
