@@ -84,10 +84,10 @@ test("a unit keeps its recorded causes and its machines while diagnosis is down"
   request,
   stack,
 }) => {
-  await load("no-diagnosis", "head,relation,tail\nwet powder,causes,pinholes\nwet powder,remedy,dry it\n");
+  await load("no-diagnosis", "head,relation,tail\nwet powder,causes,moon craters\nwet powder,remedy,dry it\n");
   await request.post("/api/graph/UnitService/RecordUnits", {
     headers: { Authorization: `Bearer ${stack.token}` },
-    data: { units: [{ id: "S9", defects: ["pinholes"], visits: [{ equipment: "Caster 9" }] }] },
+    data: { units: [{ id: "S9", defects: ["moon craters"], visits: [{ equipment: "Caster 9" }] }] },
   });
   const error = { status: "UNAVAILABLE", message: "cannot reach diagnosis" };
   await page.route("**/api/diagnosis/**", (route) => route.fulfill({ status: 503, json: { error } }));
@@ -97,7 +97,7 @@ test("a unit keeps its recorded causes and its machines while diagnosis is down"
 
   await page.unrouteAll();
   await page.getByRole("button", { name: "Try now" }).first().click();
-  await expect(page.getByRole("table", { name: "Causes of pinholes", exact: true })).toContainText(
+  await expect(page.getByRole("table", { name: "Causes of moon craters", exact: true })).toContainText(
     "usually 100",
   );
   await expect(page.getByText("Meanwhile")).toBeHidden();

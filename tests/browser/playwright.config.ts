@@ -5,11 +5,11 @@ const ownStack = /(journeys|every_page)\.spec/;
 // The script `run` starts the stack and sets these variables.
 export default defineConfig({
   outputDir: "../../build/browser-tests",
-  // The tests of the shared stack run in order. Those that start a stack of their own run beside them.
+  // A file's tests run in order. Those that start a stack of their own take turns, since they use the same ports.
   workers: 2,
   projects: [
-    { name: "shared", workers: 1, testIgnore: ownStack },
     { name: "own", workers: 1, testMatch: ownStack },
+    { name: "shared", testIgnore: ownStack },
   ],
   timeout: 120_000,
   expect: { timeout: 15_000 },

@@ -5,8 +5,32 @@
 
 #include "common/base/crypto.h"
 #include "common/base/status.h"
+#include "tests/support/paths.h"
 
 namespace tundish::test {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// A folder with `data` and `password`. initdb takes longer than most tests do, so they copy what the first
+// made.
+absl::StatusOr<fs::path> EmptyCluster(absl::FunctionRef<absl::Status(std::vector<std::string>)> run) {
+  const char* const toolchain = std::getenv("TUNDISH_TOOLCHAIN");
+  const fs::path kept =
+      SourcePath("build/postgres") / fs::path(toolchain == nullptr ? "own" : toolchain).filename();
+  RETURN_IF_ERROR(MakePrivateFolder(kept));
+  ASSIGN_OR_RETURN(const FileLock lock, FileLock::Take(kept / "lock", absl::Minutes(2)));
+  if (fs::exists(kept / "data")) return kept;
+  fs::remove_all(kept / "new");
+  RETURN_IF_ERROR(WritePrivateFile(kept / "password", RandomHex(16)));
+  RETURN_IF_ERROR(run({"initdb", "-D", kept / "new", "--no-sync", "-U", "tundish", "-A", "scram-sha-256",
+                       "--pwfile", kept / "password", "-E", "UTF8", "--locale=C"}));
+  fs::rename(kept / "new", kept / "data");
+  return kept;
+}
+
+}  // namespace
 
 absl::StatusOr<Subprocess> Postgres::Run(std::vector<std::string> arguments) const {
   // PostgreSQL does not run as root. In a user namespace it is another user, with no rights outside it.
@@ -24,14 +48,14 @@ absl::Status Postgres::Failure() const {
 absl::StatusOr<std::unique_ptr<Postgres>> Postgres::Start() {
   ASSIGN_OR_RETURN(TemporaryFolder folder, TemporaryFolder::Make());
   ASSIGN_OR_RETURN(FreePorts ports, FreePorts::Reserve());
-  const std::filesystem::path path = folder.path();
   std::unique_ptr<Postgres> postgres(new Postgres(std::move(folder), std::move(ports)));
-  postgres->password_ = RandomHex(16);
-  RETURN_IF_ERROR(WritePrivateFile(path / "password", postgres->password_));
-  ASSIGN_OR_RETURN(Subprocess initdb, postgres->Run({"initdb", "-D", path / "data", "--no-sync", "-U",
-                                                     "tundish", "-A", "scram-sha-256", "--pwfile",
-                                                     path / "password", "-E", "UTF8", "--locale=C"}));
-  if (initdb.Wait(absl::Minutes(2)) != 0) return postgres->Failure();
+  const auto run = [&](std::vector<std::string> arguments) -> absl::Status {
+    ASSIGN_OR_RETURN(Subprocess program, postgres->Run(std::move(arguments)));
+    return program.Wait(absl::Minutes(2)) == 0 ? absl::OkStatus() : postgres->Failure();
+  };
+  ASSIGN_OR_RETURN(const fs::path empty, EmptyCluster(run));
+  fs::copy(empty / "data", postgres->folder_.path() / "data", fs::copy_options::recursive);
+  ASSIGN_OR_RETURN(postgres->password_, ReadFile(empty / "password"));
   RETURN_IF_ERROR(postgres->Restart());
   return postgres;
 }
