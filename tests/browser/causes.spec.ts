@@ -84,7 +84,10 @@ test("a unit keeps its recorded causes and its machines while diagnosis is down"
   request,
   stack,
 }) => {
-  await load("no-diagnosis", "head,relation,tail\nwet powder,causes,moon craters\nwet powder,remedy,dry it\n");
+  await load(
+    "no-diagnosis",
+    "head,relation,tail\nwet powder,causes,moon craters\nwet powder,remedy,dry it\n",
+  );
   await request.post("/api/graph/UnitService/RecordUnits", {
     headers: { Authorization: `Bearer ${stack.token}` },
     data: { units: [{ id: "S9", defects: ["moon craters"], visits: [{ equipment: "Caster 9" }] }] },
