@@ -90,24 +90,23 @@ absl::StatusOr<v1::Dataset> DatasetStore::Get(std::string_view name) const {
   return database_->ReadValue([&](Transaction& transaction) { return Get(transaction, name); });
 }
 
-absl::StatusOr<std::string> DatasetStore::Create(const Call& call, std::string_view model, const Frame& frame,
-                                                 std::string_view sha256) const {
+absl::Status DatasetStore::Create(const Call& call, std::string_view model, const Frame& frame,
+                                  std::string_view sha256, Commit commit) const {
   Upload upload(*database_, frame, sha256);
   RETURN_IF_ERROR(upload.Stage());
-  // The request goes on to start a job, which is recorded under its own id.
-  Call step = call;
-  step.request_id += "/dataset";
-  v1::Dataset dataset;
-  RETURN_IF_ERROR(store::WriteOnce(*database_, step, dataset, [&](Transaction& transaction) -> absl::Status {
-    ASSIGN_OR_RETURN(const int64_t id, transaction.NextId("datasets"));
-    dataset.set_name(absl::StrCat(prefix_, id));
-    dataset.set_model(model);
-    for (const Series& series : frame.columns()) dataset.add_columns(series.name);
-    dataset.set_creator(call.caller);
-    *dataset.mutable_create_time() = TimestampFromMs(NowMs());
-    return upload.AddTo(transaction, id, dataset);
+  int64_t id = 0;
+  RETURN_IF_ERROR(database_->Write([&](Transaction& transaction) -> absl::Status {
+    ASSIGN_OR_RETURN(id, transaction.NextId("datasets"));
+    return absl::OkStatus();
   }));
-  return dataset.name();
+  v1::Dataset dataset;
+  dataset.set_name(absl::StrCat(prefix_, id));
+  dataset.set_model(model);
+  for (const Series& series : frame.columns()) dataset.add_columns(series.name);
+  dataset.set_creator(call.caller);
+  *dataset.mutable_create_time() = TimestampFromMs(NowMs());
+  return commit(dataset.name(),
+                [&](Transaction& transaction) { return upload.AddTo(transaction, id, dataset); });
 }
 
 absl::Status DatasetStore::Append(const Call& call, std::string_view name, const Frame& frame,

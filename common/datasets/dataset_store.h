@@ -14,9 +14,11 @@ class DatasetStore {
  public:
   static absl::StatusOr<DatasetStore> Open(store::Database& database, std::string process);
 
-  // Makes a dataset for `model`, once for each request, and returns its name.
-  absl::StatusOr<std::string> Create(const Call& call, std::string_view model, const Frame& frame,
-                                     std::string_view sha256) const;
+  // Prepares a dataset for `model`. It comes to exist when `commit` runs `publish` in a transaction of its
+  // own.
+  using Commit = absl::FunctionRef<absl::Status(const std::string& name, store::Database::Work publish)>;
+  absl::Status Create(const Call& call, std::string_view model, const Frame& frame, std::string_view sha256,
+                      Commit commit) const;
 
   // `sha256` tells the rows from others, so that appending a file twice adds it once.
   absl::Status Append(const Call& call, std::string_view name, const Frame& frame, std::string_view sha256,

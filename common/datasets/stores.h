@@ -22,6 +22,12 @@ struct Stores {
   static absl::StatusOr<std::unique_ptr<Stores>> Open(store::Database& database, const std::string& process,
                                                       model_registry::LiveModels::Loader load);
 
+  // Queues a job, as JobStore::Submit does. If `table` has columns, its `frame` becomes the job's dataset,
+  // and neither is stored without the other.
+  absl::Status StartTraining(const Call& call, std::string_view kind, std::string_view model,
+                             stored::TrainingJob job, const Table& table, const Frame& frame,
+                             google::protobuf::Message& response) const;
+
   jobs::JobStore jobs;
   model_registry::LiveModels models;
   DatasetStore datasets;

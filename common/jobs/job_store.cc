@@ -101,8 +101,8 @@ absl::StatusOr<v1::Job> JobStore::Get(Transaction& transaction, int64_t id) cons
 }
 
 absl::Status JobStore::Submit(const Call& call, std::string_view kind, std::string_view subject,
-                              const google::protobuf::Message& spec,
-                              google::protobuf::Message& response) const {
+                              const google::protobuf::Message& spec, google::protobuf::Message& response,
+                              store::Database::Work also) const {
   const std::string bytes = spec.SerializeAsString();
   store::Batch batch(*database_);
   RETURN_IF_ERROR(store::AddBlob(batch, bytes));
@@ -113,6 +113,7 @@ absl::Status JobStore::Submit(const Call& call, std::string_view kind, std::stri
       return absl::ResourceExhaustedError(
           absl::StrCat(kMaxUnfinished, " jobs are waiting already; wait, or cancel some"));
     }
+    RETURN_IF_ERROR(also(transaction));
     ASSIGN_OR_RETURN(const int64_t spec_batch, batch.Publish(transaction));
     ASSIGN_OR_RETURN(const int64_t id, transaction.NextId("jobs"));
     RETURN_IF_ERROR(

@@ -36,8 +36,11 @@ class JobStore {
   static absl::StatusOr<JobStore> Open(store::Database& database, std::string process);
 
   // Queues a job, once for each request, and puts it in the field `job` of `response`. `spec` may be large.
-  absl::Status Submit(const Call& call, std::string_view kind, std::string_view subject,
-                      const google::protobuf::Message& spec, google::protobuf::Message& response) const;
+  // `also` stores what must exist only together with the job.
+  absl::Status Submit(
+      const Call& call, std::string_view kind, std::string_view subject,
+      const google::protobuf::Message& spec, google::protobuf::Message& response,
+      store::Database::Work also = [](store::Transaction&) { return absl::OkStatus(); }) const;
 
   absl::StatusOr<common::v1::Job> Get(std::string_view name) const;
   absl::StatusOr<std::optional<std::string>> SpecOfLatestUnfinished(std::string_view subject) const;

@@ -64,8 +64,8 @@ absl::StatusOr<TrainingJob> DiagnosisService::TrainingAgain(v1::TrainDiagnosisMo
   return job;
 }
 
-// What would stop the job stops the call, and leaves no dataset behind.
-absl::StatusOr<TrainingJob> DiagnosisService::TrainingAnew(const Call& call, const Table& table,
+// What would stop the job stops the call.
+absl::StatusOr<TrainingJob> DiagnosisService::TrainingAnew(const Table& table, const Frame& frame,
                                                            v1::TrainDiagnosisModelRequest& spec) const {
   TrainingJob job;
   if (!spec.network().empty()) {
@@ -75,7 +75,6 @@ absl::StatusOr<TrainingJob> DiagnosisService::TrainingAnew(const Call& call, con
     return job;
   }
   ASSIGN_OR_RETURN(const snapshot::SnapshotPtr graph, GraphOf(*spec.mutable_settings()));
-  ASSIGN_OR_RETURN(const Frame frame, table.width() == 0 ? Frame() : Frame::Read(table, InPercent));
   if (table.width() > 0 && frame.rows() == 0)
     return InvalidArgument(table.source(), " has no rows below its header");
   if (table.width() == 0 && !(spec.settings().causes().empty() && spec.settings().votes().empty()))
@@ -88,10 +87,6 @@ absl::StatusOr<TrainingJob> DiagnosisService::TrainingAnew(const Call& call, con
   job.set_with_outcomes(table.width() == 0 && live.ok() && *live &&
                         live->As<DiagnosisModel>().catalogue.graph() == spec.settings().graph() &&
                         live->As<DiagnosisModel>().learnt.dataset().empty());
-  if (table.width() > 0) {
-    ASSIGN_OR_RETURN(*job.mutable_dataset(),
-                     stores_.datasets.Create(call, spec.model(), frame, table.Sha256Hex()));
-  }
   return job;
 }
 
@@ -101,10 +96,11 @@ absl::Status DiagnosisService::TrainModel(const Call& call, const v1::TrainDiagn
   RETURN_IF_ERROR(datasets::CheckRetrainAfter(request.settings().retrain_after()));
   v1::TrainDiagnosisModelRequest spec = request;
   const bool again = table.width() == 0 && request.network().empty() && request.settings().graph().empty();
-  ASSIGN_OR_RETURN(TrainingJob job, again ? TrainingAgain(spec) : TrainingAnew(call, table, spec));
+  ASSIGN_OR_RETURN(const Frame frame, table.width() == 0 ? Frame() : Frame::Read(table, InPercent));
+  ASSIGN_OR_RETURN(TrainingJob job, again ? TrainingAgain(spec) : TrainingAnew(table, frame, spec));
   job.set_settings(spec.SerializeAsString());
   job.set_promote(!request.no_promote());
-  return stores_.jobs.Submit(call, datasets::kTrainJob, request.model(), job, response);
+  return stores_.StartTraining(call, datasets::kTrainJob, request.model(), job, table, frame, response);
 }
 
 absl::Status DiagnosisService::GetCatalogue(const Call&, const v1::GetCatalogueRequest& request,

@@ -18,7 +18,7 @@ class DiagnosisService {
   absl::StatusOr<snapshot::SnapshotPtr> GraphOf(v1::DiagnosisSettings& settings) const;
   // These leave the job's settings in `spec`.
   absl::StatusOr<datasets::stored::TrainingJob> TrainingAgain(v1::TrainDiagnosisModelRequest& spec) const;
-  absl::StatusOr<datasets::stored::TrainingJob> TrainingAnew(const Call& call, const Table& table,
+  absl::StatusOr<datasets::stored::TrainingJob> TrainingAnew(const Table& table, const datasets::Frame& frame,
                                                              v1::TrainDiagnosisModelRequest& spec) const;
 
   absl::Status InspectCases(const Call&, const v1::InspectCasesRequest& request, const Table& table,

@@ -140,6 +140,7 @@ absl::Status PropertyService::TrainModel(const Call& call, const v1::TrainProper
   RETURN_IF_ERROR(CheckIdentifier("model", request.model()));
   RETURN_IF_ERROR(CheckSettings(request.settings()));
   TrainingJob job;
+  Frame frame;
   if (table.width() == 0) {
     ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
     job = datasets::RetrainingOf(live.As<PropertyModel>().learnt);
@@ -147,15 +148,13 @@ absl::Status PropertyService::TrainModel(const Call& call, const v1::TrainProper
     job.set_settings((request.settings().targets().empty() ? job.settings() : "") +
                      request.settings().SerializeAsString());
   } else {
-    ASSIGN_OR_RETURN(const Frame frame, ReadFrame(table));
-    // What would stop the job stops the call, and leaves no dataset behind.
+    ASSIGN_OR_RETURN(frame, ReadFrame(table));
+    // What would stop the job stops the call.
     RETURN_IF_ERROR(WithContext(ObjectionTo(frame, request.settings()), table.source()));
-    ASSIGN_OR_RETURN(*job.mutable_dataset(),
-                     stores_.datasets.Create(call, request.model(), frame, table.Sha256Hex()));
     job.set_settings(request.settings().SerializeAsString());
   }
   job.set_promote(!request.no_promote());
-  return stores_.jobs.Submit(call, datasets::kTrainJob, request.model(), job, response);
+  return stores_.StartTraining(call, datasets::kTrainJob, request.model(), job, table, frame, response);
 }
 
 absl::Status PropertyService::Predict(const Call& call, const v1::PredictPropertiesRequest& request,

@@ -78,6 +78,7 @@ absl::Status RouteService::TrainModel(const Call& call, const v1::TrainRouteMode
   RETURN_IF_ERROR(CheckIdentifier("model", request.model()));
   v1::RouteSettings settings;
   datasets::stored::TrainingJob job;
+  Frame frame;
   if (table.width() == 0) {
     ASSIGN_OR_RETURN(const LiveModel live, stores_.models.Require(request.model()));
     job = datasets::RetrainingOf(live.As<RouteModel>().learnt);
@@ -87,16 +88,14 @@ absl::Status RouteService::TrainModel(const Call& call, const v1::TrainRouteMode
   settings.MergeFrom(request.settings());
   RETURN_IF_ERROR(CheckSettings(settings));
   if (table.width() > 0) {
-    ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, InPercent));
-    // What would stop the job stops the call, and leaves no dataset behind.
+    ASSIGN_OR_RETURN(frame, Frame::Read(table, InPercent));
+    // What would stop the job stops the call.
     v1::RouteCard card;
     RETURN_IF_ERROR(Inspect(frame, settings, card));
-    ASSIGN_OR_RETURN(*job.mutable_dataset(),
-                     stores_.datasets.Create(call, request.model(), frame, table.Sha256Hex()));
   }
   job.set_settings(settings.SerializeAsString());
   job.set_promote(!request.no_promote());
-  return stores_.jobs.Submit(call, datasets::kTrainJob, request.model(), job, response);
+  return stores_.StartTraining(call, datasets::kTrainJob, request.model(), job, table, frame, response);
 }
 
 absl::Status RouteService::RecommendRoutes(const Call& call, const v1::RecommendRoutesRequest& request,

@@ -59,22 +59,21 @@ absl::Status FailureService::TrainModel(const Call& call, const v1::TrainFailure
                                         const Table& table, v1::TrainFailureModelResponse& response) {
   RETURN_IF_ERROR(CheckNameIsFor<FailureModel>(stores_, request.model()));
   datasets::stored::TrainingJob job;
+  Frame frame;
   if (table.width() == 0) {
     ASSIGN_OR_RETURN(const auto live, RequireModel<FailureModel>(stores_, request.model()));
     job.set_dataset(live.As<FailureModel>().learnt.dataset());
     job.set_settings(live.As<FailureModel>().learnt.settings());
   } else {
-    ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, InPercent));
-    // What would stop the job stops the call, and leaves no dataset behind.
+    ASSIGN_OR_RETURN(frame, Frame::Read(table, InPercent));
+    // What would stop the job stops the call.
     ASSIGN_OR_RETURN(const Prepared prepared, Prepare(frame, request.settings()));
     RETURN_IF_ERROR(WithContext(prepared.objection, table.source()));
-    ASSIGN_OR_RETURN(*job.mutable_dataset(),
-                     stores_.datasets.Create(call, request.model(), frame, table.Sha256Hex()));
   }
   // Serialised messages merge when they are joined.
   request.settings().AppendToString(job.mutable_settings());
   job.set_promote(!request.no_promote());
-  return stores_.jobs.Submit(call, kTrainFailureJob, request.model(), job, response);
+  return stores_.StartTraining(call, kTrainFailureJob, request.model(), job, table, frame, response);
 }
 
 absl::Status FailureService::Predict(const Call& call, const v1::PredictFailuresRequest& request,

@@ -226,6 +226,18 @@ TEST_P(Route, RetrainsOnAppendedEventsAndRefusesFaultyOnes) {
   EXPECT_EQ(LiveCard().units_used(), 100 + 1200);
 }
 
+TEST_P(Route, KeepsNoDatasetOfATrainingThatIsNotQueued) {
+  v1::TrainRouteModelResponse response;
+  for (int i = 0; i < jobs::JobStore::kMaxUnfinished; ++i)
+    Must(stores_->jobs.Submit({.request_id = absl::StrCat(i)}, "train", "other", response, response));
+  EXPECT_THAT(client_->Upload(Proto<v1::TrainRouteModelRequest>("model: 'm' settings { " + kLog + " }"),
+                              Simulated({.coils = 100, .as_log = true}).history, response),
+              FailsWith(StatusCode::kResourceExhausted, "jobs are waiting"));
+  shared::ListDatasetsResponse listed;
+  Must(stores_->datasets.List({}, listed));
+  EXPECT_EQ(listed.datasets_size(), 0);
+}
+
 ON_BOTH_STORES(Route);
 
 }  // namespace
