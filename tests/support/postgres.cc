@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 // made.
 absl::StatusOr<fs::path> EmptyCluster(absl::FunctionRef<absl::Status(std::vector<std::string>)> run) {
   const char* const toolchain = std::getenv("TUNDISH_TOOLCHAIN");
-  const fs::path kept =
+  fs::path kept =
       SourcePath("build/postgres") / fs::path(toolchain == nullptr ? "own" : toolchain).filename();
   RETURN_IF_ERROR(MakePrivateFolder(kept));
   ASSIGN_OR_RETURN(const FileLock lock, FileLock::Take(kept / "lock", absl::Minutes(2)));
