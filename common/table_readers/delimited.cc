@@ -147,6 +147,13 @@ Dialect ChooseDialect(std::string_view text, std::string_view candidates) {
   return dialect;
 }
 
+// Empty rows and cells take no room, but they take time. Some programs write an empty row after each.
+absl::Status CheckEffort(int64_t rows, int64_t cells) {
+  if (rows > 2 * kMaxRows) return CheckTableSize(rows, 0, 0);
+  return cells > kMaxCells ? InvalidArgument("a table can have at most 500 million cells, empty ones too")
+                           : absl::OkStatus();
+}
+
 // Exports write ="007" so that Excel keeps the zeros.
 std::string_view Unguarded(std::string_view cell) {
   const bool is_literal = cell.starts_with("=\"") && cell.find('"', 2) == cell.size() - 1;
@@ -180,16 +187,18 @@ absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std
     }
   }
 
+  // Without quotes, counting is enough to refuse, and far quicker than parsing.
+  if (rest.size() > 2 * kMaxRows && !absl::StrContains(rest, '"')) {
+    const int64_t lines = std::ranges::count(rest, '\n');
+    RETURN_IF_ERROR(CheckEffort(lines, lines + std::ranges::count(rest, dialect.delimiter)));
+  }
+
   Grid grid;
   // Excel writes empty cells up to its last column if any format reaches that far.
   if (dialect.width <= kMaxColumns) RETURN_IF_ERROR(grid.Widen(dialect.width));
   int64_t cells_read = 0;
   const auto add = [&](int64_t row, Cells cells) -> absl::Status {
-    // Empty rows and cells take no room, but they take time. Some programs write an empty row after each.
-    cells_read += cells.size();
-    if (row > 2 * kMaxRows) return CheckTableSize(row, 0, 0);
-    if (cells_read > kMaxCells)
-      return InvalidArgument("a table can have at most 500 million cells, empty ones too");
+    RETURN_IF_ERROR(CheckEffort(row, cells_read += cells.size()));
     for (size_t column = 0; column < cells.size(); ++column)
       RETURN_IF_ERROR(grid.AddText(row, column, Unguarded(cells[column])));
     return absl::OkStatus();

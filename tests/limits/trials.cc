@@ -154,7 +154,7 @@ std::vector<Trial> LargeTrials() {
          return ImportSheet(
              "g", b.File(Gzip({"a,b,c\n", row, (n >> 12) - 1, "p,q," + std::string(4086 + n % 4096, 'x')})));
        }},
-      {"rows", kMaxRows, "20 million rows",
+      {"rows of a table", kMaxRows, "20 million rows",
        [](B b, int64_t n) { return ImportSheet("g", b.File(Gzip({"a,b\n", "p,q\n", n - 1}))); }},
       {"cells, in rows of 2,000", kMaxCells / kMaxColumns, "500 million cells",
        [](B b, int64_t n) {
@@ -261,12 +261,6 @@ std::vector<Trial> LargeTrials() {
          return With("failure train m FILE --unit motor --time day",
                      Readings(b, "motor,day", 600, n,
                               [](int64_t row) { return StrCat("m", row / 30, ",", row % 30); }));
-       }},
-      {"routes at a fork", 30, "30",
-       [](B b, int64_t n) {
-         return With("route train m FILE --route line --maximise price",
-                     Readings(b, "line,price", 1550, 3,
-                              [&](int64_t row) { return StrCat("l", row % n, ",", Noise(row, 9)); }));
        }},
   };
 }

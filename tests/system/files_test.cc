@@ -121,7 +121,7 @@ TEST_F(Files, OfLinksAndRulesReadAlikeInEveryForm) {
        TextForms},
       {"rules predict g FILE --top 1", queries, "2,1,Öl 28,"},
       {"rules evaluate g FILE", test, "overall,2,1,"},
-      {"-links train g --valid FILE --method kgtbrn; links" + evaluate, valid, "overall,2,"},
+      {"-links train g --valid FILE; links" + evaluate, valid, "overall,2,"},
       {"links predict g FILE --top 1 --no-reasons", queries, "1,1,0027,"},
       {"links score g FILE", test, "Öl 26,beside,0026,"},
       {"links evaluate g FILE", test, "overall,2,"},

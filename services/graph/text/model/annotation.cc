@@ -100,7 +100,7 @@ absl::StatusOr<std::vector<Example>> ParseExamples(std::string_view lines, Label
   const std::string json = WithoutComments(lines);
   for (const std::string_view object : SplitObjects(json)) {
     const auto where = [&] {
-      return absl::StrCat("line ", 1 + std::count(json.data(), object.data(), '\n'));
+      return absl::StrCat("line ", 1 + std::count(json.data(), &object.front(), '\n'));
     };
     v1::AnnotatedText text;
     const absl::Status parsed =
