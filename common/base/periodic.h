@@ -6,7 +6,6 @@
 #include <functional>
 #include <mutex>
 #include <thread>
-#include <utility>
 
 namespace tundish {
 
@@ -15,26 +14,17 @@ namespace tundish {
 class Periodic {
  public:
   Periodic(absl::Duration pause, std::function<void()> work)
-      : thread_([this, pause, work = std::move(work)](const std::stop_token& stop) {
+      : thread_([pause, work = std::move(work)](const std::stop_token& stop) {
+          std::mutex mutex;
+          std::condition_variable_any stopped;
           while (!stop.stop_requested()) {
             work();
-            std::unique_lock lock(mutex_);
-            wake_.wait_for(lock, stop, absl::ToChronoMilliseconds(pause),
-                           [this] { return std::exchange(woken_, false); });
+            std::unique_lock lock(mutex);
+            stopped.wait_for(lock, stop, absl::ToChronoMilliseconds(pause), [] { return false; });
           }
         }) {}
 
-  // Cuts the current or the next pause short.
-  void Wake() {
-    const std::lock_guard lock(mutex_);
-    woken_ = true;
-    wake_.notify_one();
-  }
-
  private:
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
-  bool woken_ = false;
   std::jthread thread_;
 };
 

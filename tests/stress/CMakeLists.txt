@@ -1,4 +1,4 @@
-tundish_test(threads_test SOURCES threads_test.cc DEPS datasets graph_service)
+tundish_test(threads_test SOURCES threads_test.cc DEPS datasets graph_service learning)
 
 # Short here; tools/stress runs the same tests at length.
 tundish_test(fault_test SOURCES kill_test.cc storage_test.cc writers.cc DEPS works)

@@ -5,6 +5,7 @@
 #include <list>
 #include <set>
 
+#include "common/base/address.h"
 #include "common/base/rpc_methods.h"
 #include "common/base/services.h"
 #include "common/server/tokens.h"
@@ -25,9 +26,11 @@ class Service {
  public:
   Service(std::string_view process, std::string database, const std::filesystem::path& folder, int first_port,
           std::string token)
-      : process_(process), address_(Loopback(PortOf(process, first_port))), token_(std::move(token)) {
-    options_ = {.arguments = {"tundish-" + process_, "--listen", address_, "--metrics",
-                              Loopback(MetricsPortOf(process, first_port)), "--tokens", folder / "tokens"},
+      : process_(process),
+        token_(std::move(token)),
+        ports_{PortOf(process, first_port), MetricsPortOf(process, first_port)} {
+    options_ = {.arguments = {"tundish-" + process_, "--listen", Loopback(ports_[0]), "--metrics",
+                              Loopback(ports_[1]), "--tokens", folder / "tokens", "--log-level", "warning"},
                 .environment = {"TUNDISH_DATABASE=" + std::move(database)},
                 .errors = folder / (process_ + ".log")};
     if (process == "diagnosis") {
@@ -38,14 +41,18 @@ class Service {
   }
 
   void Start() {
+    // A worker that was just being started holds its service's sockets until it has died too.
+    EXPECT_TRUE(Eventually([this] { return std::ranges::all_of(ports_, IsPortFree); }));
     child_.emplace(Must(Subprocess::Start(options_)));
     // A new connection each time has no pause before it tries again.
     while (!Connect().CheckHealth(absl::Seconds(5)).ok()) {
-      if (child_->Wait(absl::Milliseconds(10))) Must(absl::InternalError(Must(ReadFile(options_.errors))));
+      if (child_->Wait(absl::Milliseconds(10))) throw std::runtime_error(Must(ReadFile(options_.errors)));
     }
   }
 
-  client::Client Connect() const { return Must(client::Client::Make(process_, address_, {.token = token_})); }
+  client::Client Connect() const {
+    return Must(client::Client::Make(process_, Loopback(ports_[0]), {.token = token_}));
+  }
 
   void Kill() { EXPECT_EQ(child_->Stop(SIGKILL, absl::InfiniteDuration()), 128 + SIGKILL) << process_; }
 
@@ -61,7 +68,8 @@ class Service {
   }
 
  private:
-  const std::string process_, address_, token_;
+  const std::string process_, token_;
+  const std::array<int, 2> ports_;
   SubprocessOptions options_;
   std::optional<Subprocess> child_;
 };

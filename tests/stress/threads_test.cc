@@ -4,6 +4,7 @@
 #include "common/base/crypto.h"
 #include "common/base/rpc_methods.h"
 #include "common/datasets/answer_log.h"
+#include "common/learning/parallel.h"
 #include "common/model_registry/live_models.h"
 #include "common/server/admission.h"
 #include "common/server/tokens.h"
@@ -49,6 +50,12 @@ TEST_F(Threads, NeverWorkMoreThanAdmissionAllows) {
     admission.Leave();
   });
   EXPECT_GE(admitted, kRounds);
+}
+
+TEST_F(Threads, DoEachTaskOnce) {
+  std::vector<int> runs(1'000);
+  EXPECT_OK(learning::ForEach(runs.size(), [&](size_t task) { return ++runs[task], absl::OkStatus(); }));
+  EXPECT_THAT(runs, testing::Each(1));
 }
 
 TEST_F(Threads, AreLetInAsSoonAsTheirTokensAreAdded) {
