@@ -60,7 +60,8 @@ class Service {
   int KillWorkers() const {
     int killed = 0;
     for (const int worker : ChildrenOf(child_->pid())) {
-      const std::string lease = ReadFile(absl::StrCat("/proc/", worker, "/environ")).value_or("").c_str();
+      const std::string variables = ReadFile(absl::StrCat("/proc/", worker, "/environ")).value_or("");
+      const std::string lease = variables.substr(0, variables.find('\0'));
       killed +=
           lease.starts_with("TUNDISH_JOB_LEASE=") && lease.ends_with(":1") && kill(worker, SIGKILL) == 0;
     }

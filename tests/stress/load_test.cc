@@ -265,6 +265,7 @@ TEST_F(Load, ShutdownEndsWithStreamsOpenAndAJobRunning) {
   })) << testing::PrintToString(running);
   Say("all had ended after ", std::round(absl::ToDoubleMilliseconds(absl::Now() - start)), " ms");
   stopped.set_value();
+  download.wait();
   stack_->supervisor().Signal(SIGTERM);
   stack_->supervisor().Signal(SIGCONT);
 

@@ -73,7 +73,8 @@ TEST_F(Threads, LoseNoLoggedAnswerWhileOthersFlush) {
   const auto log = Must(datasets::AnswerLog::Open(*database_));
   Together([&](int thread, int round) {
     EXPECT_OK(log->Add(
-        "m", {Proto<common::v1::LoggedAnswer>(absl::StrCat("inputs { id: '", thread, "-", round, "' }"))}));
+        "m", 1,
+        {Proto<common::v1::LoggedAnswer>(absl::StrCat("inputs { id: '", thread, "-", round, "' }"))}));
     if (round % 3 == thread) EXPECT_OK(log->Flush());
   });
   Must(log->Flush());
