@@ -72,9 +72,10 @@ TEST_F(Threads, AreLetInAsSoonAsTheirTokensAreAdded) {
 TEST_F(Threads, LoseNoLoggedAnswerWhileOthersFlush) {
   const auto log = Must(datasets::AnswerLog::Open(*database_));
   Together([&](int thread, int round) {
-    EXPECT_OK(log->Add(
-        "m", 1,
-        {Proto<common::v1::LoggedAnswer>(absl::StrCat("inputs { id: '", thread, "-", round, "' }"))}));
+    // Text format would build descriptors here, under locks that TSan cannot see.
+    common::v1::LoggedAnswer answer;
+    answer.mutable_inputs()->set_id(absl::StrCat(thread, "-", round));
+    EXPECT_OK(log->Add("m", 1, {answer}));
     if (round % 3 == thread) EXPECT_OK(log->Flush());
   });
   Must(log->Flush());
