@@ -36,6 +36,7 @@ constexpr int kMaxErrorBytes = 2000;
 constexpr int kMaxRequestIdBytes = 256;
 // gRPC's own health check and reflection take requests in unasked. Past this it ends calls and connections.
 constexpr size_t kMaxBufferedBytes = size_t{32} * kMaxMessageBytes;
+constexpr int kUnreadBytes = 2 << 20;
 constexpr absl::Duration kStopGrace = absl::Seconds(5);
 
 struct Method {
@@ -137,6 +138,10 @@ class GrpcServer : public Server {
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
     // Clients look a name up again when a connection ends, and so find replicas that were added. Calls go on.
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, 300'000);
+    // What a call may send before it is read. gRPC would widen that until waiting calls had sent everything.
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kUnreadBytes);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kUnreadBytes);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     // The spare threads poll, and tell callers that the queue is full.
     builder.SetResourceQuota(grpc::ResourceQuota()

@@ -174,7 +174,7 @@ TEST_F(Load, ManyLargeRequestsAtOnceAreRefusedWithBoundedMemory) {
   // Field 15, which it does not know: 16 MiB of text.
   ASSERT_TRUE(request->MergeFromString("\x7A\x80\x80\x80\x08" + std::string(16 << 20, 'x')));
   large.request = request;
-  Overload("graph", large, ShortOrLong(1, 3) * kCapacity + 8, 1'200);
+  Overload("graph", large, ShortOrLong(kCapacity + 32, 3 * kCapacity + 8), 1'200);
 }
 
 TEST_F(Load, CallersThatKeepTheirConnectionsDoNotShutOthersOutOfTheGateway) {

@@ -9,10 +9,10 @@
 namespace tundish::bench {
 namespace {
 
-// Ten times the demo's graph, coils, heats and motors, and ten times a batch of 1,000.
+// Ten times the demo's graph, coils and motors and a batch of 1,000, and as many heats as one import takes.
 constexpr test::WorksSize kLargeWorks = {.facts = 17'000,
                                          .coils = 40'000,
-                                         .heats = 20'000,
+                                         .heats = 10'000,
                                          .motors = 600,
                                          .rows = 10'000,
                                          .link_budget_seconds = 30};
