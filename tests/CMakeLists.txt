@@ -12,6 +12,10 @@ add_subdirectory(common/rules)
 add_subdirectory(services/reasoning_evaluator)
 add_subdirectory(services/rule_miner)
 if(TUNDISH_FRONT_ENDS)
+  # The programs that a test of the whole stack starts.
+  add_custom_target(whole_stack)
+  add_dependencies(whole_stack tundish tundish-gateway tundish-graph tundish-link-prediction tundish-property
+                   tundish-diagnosis tundish-route tundish-reasoning-evaluator tundish-rule-miner tundish-simulator)
   add_subdirectory(services/gateway)
   add_subdirectory(releases)
   add_subdirectory(stress)

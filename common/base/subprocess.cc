@@ -2,8 +2,9 @@
 
 #include <absl/time/clock.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,6 +29,20 @@ bool Redirect(int descriptor, const char* path, int flags) {
   return file >= 0 && dup2(file, descriptor) >= 0;
 }
 
+// A high nice value alone lets a thread keep its core until the next tick. Since Linux 6.12, a thread that
+// wakes takes the core at once from one that has asked for longer turns than its own.
+void GiveWayToOthers() {
+  // The kernel's sched_attr, which older C libraries do not declare.
+  struct Attributes {
+    uint32_t size = sizeof(Attributes), policy = SCHED_BATCH;
+    uint64_t flags = 0;
+    int32_t nice = 19;
+    uint32_t priority = 0;
+    uint64_t turn_ns = 100'000'000, deadline_ns = 0, period_ns = 0;
+  } attributes;
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 // Runs in the parent's memory, so it makes system calls only. Returns only if it failed.
 void BecomeChild(const SubprocessOptions& options, pid_t parent, char** arguments, char** environment) {
   sigset_t none;
@@ -35,7 +50,7 @@ void BecomeChild(const SubprocessOptions& options, pid_t parent, char** argument
   sigprocmask(SIG_SETMASK, &none, nullptr);
   if (options.own_session) setsid();
   if (options.own_group) setpgid(0, 0);
-  if (options.low_priority) setpriority(PRIO_PROCESS, 0, 19);
+  if (options.low_priority) GiveWayToOthers();
   prctl(PR_SET_PDEATHSIG, options.orphan_signal);
   constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
   if (getppid() == parent && Redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&

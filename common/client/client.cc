@@ -131,12 +131,17 @@ absl::Status Client::Upload(const Message& request, const Table& table, Message&
                             const CallOptions& options) const {
   const std::string path = PathOf(request);
   return Retried(options, [&](grpc::ClientContext& context, bool&) {
+    // Callers that are refused would otherwise take the time and the bandwidth of those that are not.
+    context.AddMetadata("x-await-admission", "1");
     const std::unique_ptr<grpc::ClientWriter<Message>> writer(
         grpc::internal::ClientWriterFactory<Message>::Create(
             channel_.get(), RpcMethod(path.c_str(), RpcMethod::CLIENT_STREAMING), &context, &response));
-    const std::unique_ptr<Message> part(request.New());
-    part->CopyFrom(request);
-    SendTable(table, *part, [&](const Message& message) { return writer->Write(message); });
+    writer->WaitForInitialMetadata();
+    if (context.GetServerInitialMetadata().contains("x-admitted")) {
+      const std::unique_ptr<Message> part(request.New());
+      part->CopyFrom(request);
+      SendTable(table, *part, [&](const Message& message) { return writer->Write(message); });
+    }
     writer->WritesDone();
     return FromGrpc(writer->Finish());
   });

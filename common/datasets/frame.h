@@ -38,6 +38,8 @@ struct Series {
 
 // Whether a column of that name is in per cent. There, "0.16%" is 0.16; elsewhere it is 0.0016.
 using InPercent = absl::FunctionRef<bool(std::string_view column)>;
+// For a model that gives its columns no units of its own.
+inline bool AlwaysInPercent(std::string_view /*column*/) { return true; }
 
 class Frame {
  public:

@@ -11,8 +11,8 @@ constexpr size_t kByChains = 80, kByEntityRules = 50, kByFrequency = 15;
 constexpr int kMostNamingGiven = 200'000;
 // Each tier of scores lies within 1 above these.
 constexpr float kReachedTier = -1, kFrequentTier = -2, kLastTier = -3;
-// The scores that are held at once while queries are answered side by side.
-constexpr size_t kMostScores = 8'000'000;
+// The scores that a thread makes before it hands them over.
+constexpr size_t kMostBatchScores = 1'000'000;
 
 // Rising with `value`, from 0 to 1.
 float Squashed(float value) { return 0.5F + 0.5F * value / (20 + std::abs(value)); }
@@ -193,21 +193,18 @@ void Reasoner::SetScores(const Shortlist& shortlist, const learning::Vector& jud
 }
 
 absl::Status Reasoner::ScoreEntities(std::span<const links::Query> queries, Reader read) const {
-  constexpr size_t kLeastForThreads = 64;
-  const size_t batch = queries.size() < kLeastForThreads
-                           ? 1
-                           : std::clamp<size_t>(kMostScores / (facts_->entities() + 1), 2, 256);
-  std::vector<std::vector<float>> scores(std::min(batch, queries.size()));
-  for (size_t first = 0; first < queries.size(); first += batch) {
-    const size_t count = std::min(batch, queries.size() - first);
-    RETURN_IF_ERROR(learning::ForEach(count, [&](size_t i) {
+  const size_t most = std::clamp<size_t>(kMostBatchScores / (facts_->entities() + 1), 1, 32);
+  return learning::InBatches(queries.size(), most, [&](size_t first, size_t count) -> learning::Task {
+    std::vector<std::vector<float>> scores(count);
+    for (size_t i = 0; i < count; ++i) {
       const Shortlist list = Consider(queries[first + i], scores[i]);
       SetScores(list, rules_.judge.Score(list.features), scores[i]);
+    }
+    return [read, first, scores = std::move(scores)]() mutable {
+      for (size_t i = 0; i < scores.size(); ++i) RETURN_IF_ERROR(read(first + i, scores[i]));
       return absl::OkStatus();
-    }));
-    for (size_t i = 0; i < count; ++i) RETURN_IF_ERROR(read(first + i, scores[i]));
-  }
-  return absl::OkStatus();
+    };
+  });
 }
 
 }  // namespace tundish::rules

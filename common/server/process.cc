@@ -12,6 +12,7 @@
 #include "common/base/status.h"
 #include "common/base/stop_signals.h"
 #include "common/base/text.h"
+#include "common/base/token_file.h"
 #include "common/server/audit_service.h"
 #include "common/store/batch.h"
 
@@ -37,8 +38,7 @@ void AddRemoteFlags(const std::string& remote, ProcessFlags& flags, CLI::App& ap
 absl::StatusOr<client::Client> Dial(const std::string& peer, const std::string& address,
                                     const std::string& token_file, client::Security security) {
   if (!token_file.empty()) {
-    ASSIGN_OR_RETURN(const std::string token, ReadFile(token_file));
-    security.token = Trimmed(token);
+    ASSIGN_OR_RETURN(security.token, ReadTokenFile(token_file));
   }
   return client::Client::Make(peer, address, security);
 }

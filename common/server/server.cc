@@ -60,6 +60,7 @@ struct Method {
 struct Wire {
   absl::FunctionRef<bool(ByteBuffer&)> read;
   absl::FunctionRef<bool(ByteBuffer&)> write;
+  absl::FunctionRef<void()> send_headers;
 };
 
 std::string_view HeaderOf(const grpc::ServerContext& context, const char* name) {
@@ -177,14 +178,16 @@ class GrpcServer : public Server {
             method, RpcMethod::BIDI_STREAMING,
             [=](Service*, Context* context, grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>* stream) {
               return answer(context, {[&](ByteBuffer& bytes) { return stream->Read(&bytes); },
-                                      [&](ByteBuffer& bytes) { return stream->Write(bytes); }});
+                                      [&](ByteBuffer& bytes) { return stream->Write(bytes); },
+                                      [&] { stream->SendInitialMetadata(); }});
             });
       } else {
         Add<grpc::internal::ClientStreamingHandler<Service, ByteBuffer, ByteBuffer>>(
             method, RpcMethod::CLIENT_STREAMING,
             [=](Service*, Context* context, grpc::ServerReader<ByteBuffer>* in, ByteBuffer* out) {
               return answer(context, {[&](ByteBuffer& bytes) { return in->Read(&bytes); },
-                                      [&](ByteBuffer& bytes) { return out->Swap(&bytes), true; }});
+                                      [&](ByteBuffer& bytes) { return out->Swap(&bytes), true; },
+                                      [&] { in->SendInitialMetadata(); }});
             });
       }
     }
@@ -230,7 +233,7 @@ class GrpcServer : public Server {
     return {static_cast<grpc::StatusCode>(status.code()), message};
   }
 
-  absl::Status Admit(const Method& method, const grpc::ServerContext& context, const Wire& wire, Call& call) {
+  absl::Status Admit(const Method& method, grpc::ServerContext& context, const Wire& wire, Call& call) {
     ASSIGN_OR_RETURN(const Grant grant, tokens_->Check(BearerToken(context), absl::Now()));
     call.caller = grant.name;
     call.role = grant.role;
@@ -242,6 +245,10 @@ class GrpcServer : public Server {
     }
     RETURN_IF_ERROR(admission_.Enter(call));
     const absl::Cleanup leave = [this] { admission_.Leave(); };
+    if (!HeaderOf(context, "x-await-admission").empty()) {
+      context.AddInitialMetadata("x-admitted", "1");
+      wire.send_headers();
+    }
     return Run(method, wire, call);
   }
 

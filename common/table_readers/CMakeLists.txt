@@ -8,3 +8,4 @@ tundish_library(table_readers
           xls.cc xlsx.cc xml_package.cc
   DEPS base table
   PRIVATE_DEPS Arrow::arrow_shared Parquet::parquet_shared expat::expat libzip::zip ICU::uc)
+add_subdirectory(late)

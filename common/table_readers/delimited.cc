@@ -1,6 +1,7 @@
 // CSV and TSV. Arrow splits the text; this file settles how, and keeps the rows that Arrow would drop or
 // swallow.
 #include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>
 
@@ -160,22 +161,46 @@ std::string_view Unguarded(std::string_view cell) {
   return is_literal ? cell.substr(2, cell.size() - 3) : WithoutFormulaGuard(cell);
 }
 
-}  // namespace
-
-absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter) {
+// Takes Excel's line that names the delimiter off `text`, as Excel does not show it as a row.
+absl::StatusOr<Dialect> TakeDialect(std::string_view& text, std::string_view delimiter) {
   if (delimiter == "tab" || delimiter == "\\t") delimiter = "\t";
   if (delimiter.size() > 1 || delimiter.find_first_of("\"\r\n") != std::string_view::npos) {
     return InvalidArgument(Quoted(delimiter), " cannot separate cells; give one character, or \"tab\"");
   }
-  if (!text.ends_with('\n')) text += '\n';
-  std::string_view rest = text;
-  // Excel's way to name the delimiter. It does not show that line as a row.
-  if (absl::StartsWithIgnoreCase(rest, "sep=") && rest.find_first_of("\r\n") == 5) {
-    if (delimiter.empty()) delimiter = rest.substr(4, 1);
-    rest.remove_prefix(rest.substr(5).starts_with("\r\n") ? 7 : 6);
+  if (absl::StartsWithIgnoreCase(text, "sep=") && text.find_first_of("\r\n") == 5) {
+    if (delimiter.empty()) delimiter = text.substr(4, 1);
+    text.remove_prefix(text.substr(5).starts_with("\r\n") ? 7 : 6);
   }
+  return ChooseDialect(text, delimiter.empty() ? "\t;,|" : delimiter);
+}
 
-  Dialect dialect = ChooseDialect(rest, delimiter.empty() ? "\t;,|" : delimiter);
+}  // namespace
+
+absl::Status CellCounter::Add(std::string_view piece) {
+  if (!delimiter_) {
+    ASSIGN_OR_RETURN(const Dialect dialect, TakeDialect(piece, wanted_delimiter_));
+    delimiter_ = absl::StrContains(piece.substr(0, kWindowBytes), '\0') ? '\0' : dialect.delimiter;
+  }
+  const char delimiter = *delimiter_;
+  if (delimiter == '\0') return absl::OkStatus();
+  for (; !piece.empty(); piece.remove_prefix(std::min(piece.size(), kWindowBytes))) {
+    // A quote stands before each part but the first.
+    --quotes_;
+    for (const std::string_view part : absl::StrSplit(piece.substr(0, kWindowBytes), '"')) {
+      if (++quotes_ % 2 == 1) continue;
+      rows_ += std::ranges::count(part, '\n');
+      delimiters_ += std::ranges::count(part, delimiter);
+    }
+    RETURN_IF_ERROR(CheckEffort(rows_, rows_ + delimiters_));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter) {
+  if (!text.ends_with('\n')) text += '\n';
+  if (text.size() > 2 * kMaxRows) RETURN_IF_ERROR(CellCounter(delimiter).Add(text));
+  std::string_view rest = text;
+  ASSIGN_OR_RETURN(Dialect dialect, TakeDialect(rest, delimiter));
   if (const std::optional<size_t> stray = FindStrayQuote(rest, dialect.delimiter)) {
     // Excel quotes cells in TSV too, but most programs write them as they are.
     dialect.quoting = false;
@@ -185,12 +210,6 @@ absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std
           " has a cell that starts with a quote and does not end with one; close the quote, and write "
           "a quote inside a quoted cell twice");
     }
-  }
-
-  // Without quotes, counting is enough to refuse, and far quicker than parsing.
-  if (rest.size() > 2 * kMaxRows && !absl::StrContains(rest, '"')) {
-    const int64_t lines = std::ranges::count(rest, '\n');
-    RETURN_IF_ERROR(CheckEffort(lines, lines + std::ranges::count(rest, dialect.delimiter)));
   }
 
   Grid grid;

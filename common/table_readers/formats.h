@@ -16,7 +16,25 @@ inline absl::Status Damaged(std::string_view why) {
   return InvalidArgument("it is damaged or cut short: ", why);
 }
 
-absl::StatusOr<std::string> Gunzip(std::string_view bytes);
+// `inspect` sees the content piece by piece before most of it is kept, and may refuse it.
+absl::StatusOr<std::string> Gunzip(
+    std::string_view bytes, absl::FunctionRef<absl::Status(std::string_view piece)> inspect =
+                                [](std::string_view) { return absl::OkStatus(); });
+
+// Refuses a text that has more rows or cells than ReadDelimited takes, far sooner than parsing it would. The
+// first piece settles the delimiter. What is not text in a superset of ASCII passes.
+class CellCounter {
+ public:
+  explicit CellCounter(std::string_view wanted_delimiter) : wanted_delimiter_(wanted_delimiter) {}
+
+  absl::Status Add(std::string_view piece);
+
+ private:
+  const std::string_view wanted_delimiter_;
+  // NUL if it cannot count.
+  std::optional<char> delimiter_;
+  int64_t quotes_ = 0, rows_ = 0, delimiters_ = 0;
+};
 
 absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter);
 absl::StatusOr<Table> ReadParquet(std::string_view name, std::string_view bytes);

@@ -12,7 +12,8 @@ namespace tundish::table_readers {
 namespace {
 
 // Appends to `content` as far as `most_kept`, and returns the whole size.
-absl::StatusOr<int64_t> Inflate(std::string_view bytes, int64_t most_kept, std::string& content) {
+absl::StatusOr<int64_t> Inflate(std::string_view bytes, int64_t most_kept, std::string& content,
+                                absl::FunctionRef<absl::Status(std::string_view)> inspect) {
   ASSIGN_OR_RETURN(const auto codec, FromArrow(arrow::util::Codec::Create(arrow::Compression::GZIP)));
   const auto source = std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
   ASSIGN_OR_RETURN(const auto stream, FromArrow(arrow::io::CompressedInputStream::Make(codec.get(), source)));
@@ -20,20 +21,22 @@ absl::StatusOr<int64_t> Inflate(std::string_view bytes, int64_t most_kept, std::
     ASSIGN_OR_RETURN(const auto piece, FromArrow(stream->Read(1 << 20)));
     if (piece->size() == 0) return size;
     RETURN_IF_ERROR(CheckTableSize(0, 0, size += piece->size()));
+    RETURN_IF_ERROR(inspect(std::string_view(*piece)));
     if (size <= most_kept) content.append(std::string_view(*piece));
   }
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> Gunzip(std::string_view bytes) {
+absl::StatusOr<std::string> Gunzip(std::string_view bytes,
+                                   absl::FunctionRef<absl::Status(std::string_view)> inspect) {
   // A large file is measured first, so that one past the limit never fills the memory.
   std::string content;
-  ASSIGN_OR_RETURN(const int64_t size, Inflate(bytes, 256 << 20, content));
+  ASSIGN_OR_RETURN(const int64_t size, Inflate(bytes, 256 << 20, content, inspect));
   if (size == content.size()) return content;
   content.clear();
   content.reserve(size);
-  RETURN_IF_ERROR(Inflate(bytes, size, content).status());
+  RETURN_IF_ERROR(Inflate(bytes, size, content, [](std::string_view) { return absl::OkStatus(); }).status());
   return content;
 }
 

@@ -62,7 +62,8 @@ absl::StatusOr<Table> ReadByContent(std::string_view name, std::string_view byte
   RETURN_IF_ERROR(CheckTableSize(0, 0, bytes.size()));
   std::string unzipped;
   if (bytes.starts_with(kGzipMark)) {
-    ASSIGN_OR_RETURN(unzipped, Gunzip(bytes));
+    CellCounter counter(options.delimiter);
+    ASSIGN_OR_RETURN(unzipped, Gunzip(bytes, [&](std::string_view piece) { return counter.Add(piece); }));
     bytes = unzipped;
   }
   if (bytes.starts_with(kZipMark)) return ReadXlsx(name, bytes, options.sheet);

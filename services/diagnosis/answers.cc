@@ -225,7 +225,8 @@ absl::StatusOr<datasets::AnswerLog::Answers> AnswerCases(const Call& call, const
       BoundedCount("top", request.top(), request.all_posteriors() ? INT32_MAX : kDefaultTop, kMaxAnswers));
   ASSIGN_OR_RETURN(const int rows_before, BoundedCount("rows_before", request.rows_before(), 0, kMaxRows));
   ASSIGN_OR_RETURN(const std::vector<char> scope, model.ScopeOf(request.equipment()));
-  ASSIGN_OR_RETURN(const Frame frame, Frame::OfCall(request.cases(), request.table(), InPercent));
+  ASSIGN_OR_RETURN(const Frame frame,
+                   Frame::OfCall(request.cases(), request.table(), datasets::AlwaysInPercent));
   if (request.explain() && frame.rows() > kMaxExplained)
     return InvalidArgument("a call can explain at most 100 cases");
   Cases cases(model, request, frame);

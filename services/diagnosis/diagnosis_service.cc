@@ -38,7 +38,7 @@ absl::Status DiagnosisService::InspectCases(const Call&, const v1::InspectCasesR
                                             const Table& table, v1::InspectCasesResponse& response) {
   v1::DiagnosisSettings settings = request.settings();
   ASSIGN_OR_RETURN(const snapshot::SnapshotPtr graph, GraphOf(settings));
-  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, InPercent));
+  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, datasets::AlwaysInPercent));
   ASSIGN_OR_RETURN(const Material material, Material::Read(frame, frame.rows(), graph.get(), settings));
   *response.mutable_card() = material.Card();
   response.set_objection(material.prepared.objection.message());
@@ -96,7 +96,8 @@ absl::Status DiagnosisService::TrainModel(const Call& call, const v1::TrainDiagn
   RETURN_IF_ERROR(datasets::CheckRetrainAfter(request.settings().retrain_after()));
   v1::TrainDiagnosisModelRequest spec = request;
   const bool again = table.width() == 0 && request.network().empty() && request.settings().graph().empty();
-  ASSIGN_OR_RETURN(const Frame frame, table.width() == 0 ? Frame() : Frame::Read(table, InPercent));
+  ASSIGN_OR_RETURN(const Frame frame,
+                   table.width() == 0 ? Frame() : Frame::Read(table, datasets::AlwaysInPercent));
   ASSIGN_OR_RETURN(TrainingJob job, again ? TrainingAgain(spec) : TrainingAnew(table, frame, spec));
   job.set_settings(spec.SerializeAsString());
   job.set_promote(!request.no_promote());

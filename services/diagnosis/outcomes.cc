@@ -67,7 +67,7 @@ absl::Status CheckAppendedRows(const common::v1::Dataset& dataset, const google:
 }  // namespace
 
 datasets::Learner LearnerOf(datasets::Stores& stores) {
-  return {.in_percent = InPercent,
+  return {.in_percent = datasets::AlwaysInPercent,
           .outcomes_of = std::bind_front(OutcomesOf, std::ref(stores)),
           .check_rows = CheckAppendedRows};
 }

@@ -80,8 +80,8 @@ absl::Status Compare(const model_registry::LiveModel& live, std::string_view bod
 
 absl::Status RunTraining(datasets::Stores& stores, const snapshot::Follower& graphs, jobs::JobRun& run) {
   v1::TrainDiagnosisModelRequest request;
-  ASSIGN_OR_RETURN(auto rows,
-                   datasets::TrainingRows::Load(stores, run, request, InPercent, /*any_column=*/true));
+  ASSIGN_OR_RETURN(auto rows, datasets::TrainingRows::Load(stores, run, request, datasets::AlwaysInPercent,
+                                                           /*any_column=*/true));
   const v1::DiagnosisSettings& settings = request.settings();
   Trained trained;
   HeldOut held;

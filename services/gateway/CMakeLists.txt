@@ -32,11 +32,13 @@ target_compile_definitions(gateway_files PRIVATE TUNDISH_CONSOLE_DIR="${bundle}"
                                                  TUNDISH_DESCRIPTOR_SET="${TUNDISH_DESCRIPTOR_SET}")
 set_source_files_properties(embedded.cc PROPERTIES OBJECT_DEPENDS "${bundle_files};${TUNDISH_DESCRIPTOR_SET}")
 
+# Whatever links it also links table_readers or late_readers.
 tundish_library(gateway
   SOURCES forwarder.cc gateway.cc host_check.cc http.cc http_server.cc json.cc openapi.cc preview.cc protocol.cc
           transcoder.cc
   DEPS base client server table
-  PRIVATE_DEPS gateway_files table_readers nlohmann_json::nlohmann_json OpenSSL::SSL utf8_range::utf8_validity)
+  PRIVATE_DEPS gateway_files nlohmann_json::nlohmann_json OpenSSL::SSL utf8_range::utf8_validity)
 target_compile_definitions(gateway PRIVATE TUNDISH_VERSION="${PROJECT_VERSION}")
 
-tundish_program(tundish-gateway SOURCES main.cc DEPS gateway)
+tundish_program(tundish-gateway SOURCES main.cc DEPS gateway late_readers)
+add_dependencies(tundish-gateway tundish_readers)

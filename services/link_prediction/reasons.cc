@@ -96,9 +96,10 @@ class Explainer {
       };
       if (facts_.Has(given, query_.directed_relation(), answer)) consider(answer, cosine);
       if (cosine <= most) break;
-      for (const int32_t other :
-           facts_.Follow(given, query_.directed_relation()) | std::views::take(kCasesAnEntity))
-        consider(other, cosine * labels_->Compare(other, answer).cosine);
+      const std::span<const int32_t> others =
+          facts_.Follow(given, query_.directed_relation()) | std::views::take(kCasesAnEntity);
+      for (int i = 0; const auto& overlap : labels_->Compare(others, answer))
+        consider(others[i++], cosine * overlap.cosine);
     }
     if (best) Add(v1::REASON_KIND_SIMILAR_CASE, "A like case is recorded: ", {*best}, reasons);
   }

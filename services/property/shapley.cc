@@ -4,7 +4,26 @@
 #include <numeric>
 #include <random>
 
+#include "common/learning/parallel.h"
+
 namespace tundish::property {
+namespace {
+
+// The pieces do not depend on the cores, so neither does the rounding.
+Matrix OnAllCores(absl::FunctionRef<Matrix(const Matrix&)> predict, const Matrix& x) {
+  constexpr Eigen::Index kPieces = 4;
+  const auto first_row = [&](size_t piece) -> Eigen::Index { return piece * x.rows() / kPieces; };
+  std::array<Matrix, kPieces> pieces;
+  learning::ForEach(kPieces, [&](size_t i) {
+    pieces[i] = predict(x.middleRows(first_row(i), first_row(i + 1) - first_row(i)));
+    return absl::OkStatus();
+  }).IgnoreError();
+  Matrix all(x.rows(), pieces[0].cols());
+  for (size_t i = 0; i < kPieces; ++i) all.middleRows(first_row(i), pieces[i].rows()) = pieces[i];
+  return all;
+}
+
+}  // namespace
 
 Explanation Explain(absl::FunctionRef<Matrix(const Matrix&)> predict, const Matrix& background,
                     const float* coil) {
@@ -26,7 +45,7 @@ Explanation Explain(absl::FunctionRef<Matrix(const Matrix&)> predict, const Matr
     }
   }
 
-  const Eigen::MatrixXd values = predict(steps).cast<double>() / walks;
+  const Eigen::MatrixXd values = OnAllCores(predict, steps).cast<double>() / walks;
   Explanation explanation{Eigen::RowVectorXd::Zero(values.cols()),
                           Eigen::MatrixXd::Zero(inputs, values.cols())};
   for (int walk = 0, row = 0; walk < walks; ++walk) {

@@ -15,7 +15,7 @@ struct Explanation {
 
 // Shapley values by sampled orders: from a background coil, the inputs turn into the coil's one by one, and
 // each gets the change that it makes. Every order is also run backwards, which makes pairwise effects exact.
-// `predict` maps [coils, inputs] to [coils, targets].
+// `predict` maps [coils, inputs] to [coils, targets], and is called from several threads.
 Explanation Explain(absl::FunctionRef<Matrix(const Matrix&)> predict, const Matrix& background,
                     const float* coil);
 

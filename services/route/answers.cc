@@ -106,7 +106,7 @@ absl::StatusOr<datasets::AnswerLog::Answers> Recommend(const Call& call, const R
     closed[*aggregate] = true;
   }
   ASSIGN_OR_RETURN(const datasets::Frame frame,
-                   datasets::Frame::OfCall(request.units(), request.table(), InPercent));
+                   datasets::Frame::OfCall(request.units(), request.table(), datasets::AlwaysInPercent));
   ASSIGN_OR_RETURN(const Adviser adviser, Adviser::Make(model, frame, closed));
   ASSIGN_OR_RETURN(const std::vector<AskedUnit> units, ReadAskedUnits(model, frame, adviser, request));
   if (units.size() > 20'000) return InvalidArgument("a call can have at most 20,000 units");

@@ -26,13 +26,13 @@ absl::StatusOr<std::vector<double>> OutcomesIn(const datasets::AnswerLog::Answer
     units[records.size()].AddStep(1, records.size());
     *records.Add() = answer.outcome();
   }
-  ASSIGN_OR_RETURN(datasets::Frame frame, datasets::Frame::Read(records, InPercent));
+  ASSIGN_OR_RETURN(datasets::Frame frame, datasets::Frame::Read(records, datasets::AlwaysInPercent));
   records.Clear();
   common::v1::Record& all_columns = *records.Add();
   for (const v1::RouteColumn& column : trained.columns()) {
     if (column.role() == v1::ROUTE_COLUMN_ROLE_OUTCOME) (*all_columns.mutable_numbers())[column.name()] = NAN;
   }
-  ASSIGN_OR_RETURN(const datasets::Frame empty, datasets::Frame::Read(records, InPercent));
+  ASSIGN_OR_RETURN(const datasets::Frame empty, datasets::Frame::Read(records, datasets::AlwaysInPercent));
   frame.AddColumnsOf(empty);
   v1::RouteCard card;
   *card.mutable_settings() = trained.settings();

@@ -48,7 +48,7 @@ absl::Status CheckAppendedRows(const common::v1::Dataset& dataset, const google:
 
 RouteService::RouteService(datasets::Stores& stores)
     : stores_(stores),
-      datasets_(stores, {.in_percent = InPercent,
+      datasets_(stores, {.in_percent = datasets::AlwaysInPercent,
                          .outcomes_of = std::bind_front(OutcomesOf, std::ref(stores)),
                          .check_rows = CheckAppendedRows}) {}
 
@@ -62,7 +62,7 @@ void RouteService::Mount(server::Handlers& handlers) {
 
 absl::Status RouteService::InspectHistory(const Call&, const v1::InspectHistoryRequest& request,
                                           const Table& table, v1::InspectHistoryResponse& response) {
-  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, InPercent));
+  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, datasets::AlwaysInPercent));
   v1::RouteCard& card = *response.mutable_card();
   response.set_objection(Inspect(frame, request.settings(), card).message());
   if (!card.columns().empty()) return absl::OkStatus();
@@ -88,7 +88,7 @@ absl::Status RouteService::TrainModel(const Call& call, const v1::TrainRouteMode
   settings.MergeFrom(request.settings());
   RETURN_IF_ERROR(CheckSettings(settings));
   if (table.width() > 0) {
-    ASSIGN_OR_RETURN(frame, Frame::Read(table, InPercent));
+    ASSIGN_OR_RETURN(frame, Frame::Read(table, datasets::AlwaysInPercent));
     // What would stop the job stops the call.
     v1::RouteCard card;
     RETURN_IF_ERROR(Inspect(frame, settings, card));

@@ -7,9 +7,6 @@
 
 namespace tundish::route {
 
-// A cell such as "95%" is 95 in every column, so that a file reads the same with the sign as without.
-inline bool InPercent(std::string_view /*column*/) { return true; }
-
 inline bool IsLog(const v1::RouteSettings& settings) { return settings.route().empty(); }
 
 // Times an outcome, so that more is better.

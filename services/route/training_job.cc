@@ -144,7 +144,7 @@ common::v1::ModelCard CardOf(const History& history, double gain_in_use, const s
 
 absl::Status RunTraining(datasets::Stores& stores, jobs::JobRun& run) {
   v1::RouteSettings settings;
-  ASSIGN_OR_RETURN(auto rows, datasets::TrainingRows::Load(stores, run, settings, InPercent));
+  ASSIGN_OR_RETURN(auto rows, datasets::TrainingRows::Load(stores, run, settings, datasets::AlwaysInPercent));
   run.Report(0, "finding the plant");
   ASSIGN_OR_RETURN(History history, History::Read(rows.frame, settings, rows.learnt.dataset_rows()));
   // New rows are what is counted, and a log has several for each unit.

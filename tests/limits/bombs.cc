@@ -67,6 +67,8 @@ std::vector<Trial> LargeBombs() {
       Bomb("gzip of line breaks", "20 million rows", [] { return Gzip({"a,b,c\n", "\n", 1 << 30}); }),
       Bomb("gzip of commas", "500 million cells",
            [] { return Gzip({"a,b\n", std::string(1999, ',') + "\n", 1'000'000}); }),
+      Bomb("gzip of quoted cells", "500 million cells",
+           [] { return Gzip({"a,b\n", Joined(1999, [](int64_t) { return "\"\","; }) + "\n", 300'000}); }),
       Bomb("gzip of one row", "16 MiB a row", [] { return Gzip({"", "a,", 1 << 29}); }),
       Bomb("xlsx of styles", "2 million",
            [] { return Xlsx({{}}, {{"xl/styles.xml", {"<cellXfs>", "<xf/>", 1 << 28}}}); }),

@@ -72,12 +72,15 @@ void Try(const std::vector<Trial>& trials, Words flags) {
 
 TEST(Limits, ThatAreQuickToReachHoldFromBothSides) { Try(QuickTrials(), {"--only", "graph"}); }
 
+TEST(Limits, OfAUnitHoldFromBothSides) { Try(QuickPlantTrials(), {"--only", "graph"}); }
+
 TEST(Limits, StopSmallFilesThatUnpackIntoHugeOnes) { Try(QuickBombs(), {"--only", "graph"}); }
 
 // tools/limits runs it. TUNDISH_LIMITS is a part of the names of the trials that are wanted.
 TEST(Limits, DISABLED_AllHoldFromBothSides) {
   int tried = 0;
-  for (const auto trials : {QuickTrials, QuickBombs, LargeBombs, LargeTrials}) {
+  for (const auto trials :
+       {QuickTrials, QuickPlantTrials, QuickBombs, LargeBombs, LargePlantTrials, LargeTrials}) {
     for (const Trial& trial : trials()) {
       if (!absl::StrContains(trial.name, absl::NullSafeStringView(std::getenv("TUNDISH_LIMITS")))) continue;
       Try({trial}, {});

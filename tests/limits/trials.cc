@@ -1,47 +1,13 @@
 #include "tests/limits/trials.h"
 
-#include <absl/strings/str_split.h>
-
 #include "common/base/limits.h"
-#include "tests/support/matchers.h"
+#include "common/links/graph_data.h"
 #include "tests/support/saved_files.h"
 
 namespace tundish::test {
 namespace {
 
 using absl::StrCat;
-
-constexpr char kTriples[] = "head,relation,tail\n";
-
-// The words of `command`, with the file for FILE.
-Words With(std::string_view command, const std::string& file = "") {
-  Words words = absl::StrSplit(command, ' ');
-  std::ranges::replace(words, "FILE", file);
-  return words;
-}
-
-std::string Joined(int64_t count, absl::FunctionRef<std::string(int64_t)> piece) {
-  std::string text;
-  for (int64_t i = 0; i < count; ++i) text += piece(i);
-  return text;
-}
-
-std::string Numbered(int64_t count, std::string_view prefix) {
-  return Joined(count, [&](int64_t i) { return StrCat(prefix, i); });
-}
-
-// Simulated readings that follow no pattern.
-int Noise(int64_t row, int64_t column) {
-  return (row * 7919 + column * 104729 + 1) * (row + 31 * column + 3) % 1009;
-}
-
-// A header and rows that start as given and go on with `count` columns of readings.
-std::string Readings(const Bench& bench, std::string_view header, int rows, int64_t count,
-                     absl::FunctionRef<std::string(int64_t)> start) {
-  return bench.File(StrCat(header, Numbered(count, ",x"), "\n"), rows, [&](int64_t row) {
-    return StrCat(start(row), Joined(count, [&](int64_t c) { return StrCat(",", Noise(row, c)); }), "\n");
-  });
-}
 
 Words ImportSheet(const std::string& graph, const std::string& file) {
   return With(StrCat("graph import ", graph, " FILE --link a,r,b"), file);
@@ -78,25 +44,22 @@ void ImportChain(const Bench& bench) {
   })));
 }
 
+// Each `fact` adds one of what is counted.
+Trial LinkModel(const std::string& counted, int64_t most, std::string (*fact)(int64_t)) {
+  return {counted + " of a link model", most, StrCat("at most ", most),
+          [](const Bench&, int64_t n) { return With(StrCat("links train g", n, " --time-budget 60s")); },
+          [=](const Bench& bench) {
+            for (const int64_t n : {most, most + 1})
+              bench.Run(Import(StrCat("g", n), bench.File(kTriples, n, fact)));
+          }};
+}
+
 void MineRules(const Bench& bench) {
   ImportChain(bench);
   bench.Run(With("rules mine chain --rounds 0"));
 }
 
 }  // namespace
-
-std::string Bench::File(std::string_view content, const std::string& name) const {
-  Must(WritePrivateFile(stack_.folder() / name, content));
-  return stack_.folder() / name;
-}
-
-std::string Bench::File(std::string head, int64_t count, absl::FunctionRef<std::string(int64_t)> piece,
-                        std::string_view tail) const {
-  for (int64_t i = 0; i < count; ++i) head += piece(i);
-  return File(head.append(tail));
-}
-
-void Bench::Run(Words command) const { Must(stack_.Run(std::move(command))); }
 
 std::vector<Trial> QuickTrials() {
   using B = const Bench&;
@@ -129,10 +92,6 @@ std::vector<Trial> QuickTrials() {
        [](B, int64_t n) { return With("ask chain " + std::string(n, 'x')); }, ImportChain},
       {"bytes of a sentence", 8000, "8,000 bytes",
        [](B b, int64_t n) { return With("text read sentence FILE", b.File(std::string(n, 'x'))); }},
-      {"bytes of a unit's id", 256, "256 bytes",
-       [](B b, int64_t n) {
-         return With("units import FILE", b.File("coil,width\n" + std::string(n, 'x') + ",1\n"));
-       }},
   };
 }
 
@@ -186,15 +145,12 @@ std::vector<Trial> LargeTrials() {
                  R"({"name": "t"}]})"));
        },
        ImportChain},
-      {"parents of a unit", 100, "past the limit of 100",
-       [](B b, int64_t n) {
-         return With("units import FILE", b.File("coil,parent\nc,s" + Numbered(n - 1, "|s")));
-       }},
-      {"rows of units", 250'000, "250,000",
-       [](B b, int64_t n) {
-         return With("units import FILE",
-                     b.File("coil,width\n", n, [](int64_t i) { return StrCat("c", i, ",1200\n"); }));
-       }},
+      LinkModel("facts", links::kMaxModelFacts,
+                [](int64_t i) { return StrCat("e", i % 100'003, ",r", i % 7, ",e", i / 20, "\n"); }),
+      LinkModel("entities", links::kMaxModelEntities,
+                [](int64_t i) { return StrCat("e", i, ",r,e", i / 2, "\n"); }),
+      LinkModel("relations", links::kMaxModelRelations,
+                [](int64_t i) { return StrCat("e", i % 300, ",r", i, ",e", i % 301, "\n"); }),
       {"rows of queries", 200'000, "200000",
        [](B b, int64_t n) {
          return With("rules predict chain FILE --top 1",
@@ -250,6 +206,15 @@ std::vector<Trial> LargeTrials() {
        [](B b, int64_t n) {
          return With("diagnosis train m FILE --cause cause",
                      Readings(b, "cause", 1005, 3, [&](int64_t row) { return StrCat("c", row % n); }));
+       }},
+      {"causes and signs of a graph", 100'000, "100,000 causes and signs",
+       [](B, int64_t n) { return With(StrCat("diagnosis train m --graph g", n)); },
+       [](B b) {
+         for (const int n : {100'000, 100'001}) {
+           b.Run(Import(StrCat("g", n), b.File(kTriples, n - 10'000, [](int64_t i) {
+             return StrCat("fault ", i % 10'000, ",has sign,sign ", i, "\n");
+           })));
+         }
        }},
       {"samples", 4'000'000, "4,000,000",
        [](B b, int64_t n) {

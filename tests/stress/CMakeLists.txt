@@ -2,8 +2,8 @@ tundish_test(threads_test SOURCES threads_test.cc DEPS datasets graph_service le
 
 # Short here; tools/stress runs the same tests at length.
 tundish_test(fault_test SOURCES kill_test.cc storage_test.cc writers.cc DEPS works)
-tundish_test(load_test TOGETHER TrainedStack.UnderLoadAndBadInput SOURCES bad_input_test.cc load_test.cc DEPS works)
+tundish_test(load_test TOGETHER TrainedStack.UnderLoadAndBadInput SOURCES bad_input_test.cc call_size_test.cc load_test.cc
+             DEPS works)
 foreach(test fault_test load_test)
-  add_dependencies(${test} tundish tundish-gateway tundish-graph tundish-link-prediction tundish-property
-                   tundish-diagnosis tundish-route tundish-reasoning-evaluator tundish-rule-miner tundish-simulator)
+  add_dependencies(${test} whole_stack)
 endforeach()

@@ -58,6 +58,29 @@ TEST_F(Threads, DoEachTaskOnce) {
   EXPECT_THAT(runs, testing::Each(1));
 }
 
+TEST_F(Threads, HandOverBatchesInOrderAndStopSoonAfterAFailure) {
+  const std::thread::id caller = std::this_thread::get_id();
+  for (const size_t count : {0, 1, 15, 16, 100'000}) {
+    for (const size_t failing : {count, count / 10}) {
+      std::atomic<size_t> prepared = 0;
+      size_t taken = 0;
+      const absl::Status status =
+          learning::InBatches(count, 7, [&](size_t first, size_t size) -> learning::Task {
+            prepared += size;
+            return [&, first, size] {
+              EXPECT_EQ(std::this_thread::get_id(), caller);
+              EXPECT_EQ(first, std::exchange(taken, taken + size));
+              EXPECT_LE(size, 7);
+              return failing < taken ? absl::AbortedError("") : absl::OkStatus();
+            };
+          });
+      EXPECT_EQ(status.ok(), failing == count);
+      EXPECT_EQ(taken, std::min(count, failing / 7 * 7 + 7));
+      EXPECT_LE(prepared, taken + 7 * (std::thread::hardware_concurrency() + 1));
+    }
+  }
+}
+
 TEST_F(Threads, AreLetInAsSoonAsTheirTokensAreAdded) {
   const std::filesystem::path file = folder_.path() / "tokens";
   Must(server::AddToken(file, {.name = "first", .role = common::v1::ROLE_ADMIN}));

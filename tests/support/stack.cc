@@ -6,6 +6,7 @@
 #include "common/base/services.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/base/token_file.h"
 
 namespace tundish::test {
 namespace {
@@ -72,9 +73,7 @@ absl::StatusOr<std::string> Stack::Run(std::vector<std::string> arguments) const
 }
 
 absl::StatusOr<std::string> Stack::TokenFor(std::string_view process) const {
-  ASSIGN_OR_RETURN(const std::string token,
-                   ReadFile(data() / (process == "rule_miner" ? "evaluator.token" : "admin.token")));
-  return std::string(Trimmed(token));
+  return ReadTokenFile(data() / (process == "rule_miner" ? "evaluator.token" : "admin.token"));
 }
 
 absl::StatusOr<client::Client> Stack::Connect(std::string_view process) const {

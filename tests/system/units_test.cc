@@ -83,7 +83,7 @@ TEST_F(UnitCommands, PlayAPlantThatTheExampleClientsJoin) {
   EXPECT_THAT(Run({"review", "list", "slab-caster", "--format", "csv"}),
               HasSubstr("high superheat_c,associated with,centre segregation"));
 
-  const std::string token(absl::StripAsciiWhitespace(Must(ReadFile(stack_->data() / "admin.token"))));
+  const std::string token = Must(stack_->TokenFor("graph"));
   const auto day = [&](const std::string& program, const std::string& coil) {
     const Ran ran = Must(
         RunProgram({program, "127.0.0.1", absl::StrCat(stack_->port()), coil}, {"TUNDISH_TOKEN=" + token}));

@@ -5,7 +5,6 @@ tundish_precompiled_header(cli_pch pch.h DEPS base_pch cli11 OPTIONS -O1)
 add_subdirectory(demo)
 add_subdirectory(knowledge)
 add_subdirectory(operations)
-add_subdirectory(readers)
 add_subdirectory(units)
 tundish_program(tundish
   SOURCES cause_commands.cc context.cc dataset_commands.cc file_rows.cc

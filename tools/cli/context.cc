@@ -9,6 +9,7 @@
 #include "common/base/files.h"
 #include "common/base/services.h"
 #include "common/base/text.h"
+#include "common/base/token_file.h"
 #include "common/table/csv_writer.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 
@@ -119,10 +120,8 @@ absl::StatusOr<client::Client> Context::Connect(std::string_view process) const 
   std::string token(absl::NullSafeStringView(std::getenv("TUNDISH_TOKEN")));
   // The local stack's token never goes to another one.
   if (!token_file_.empty() || (token.empty() && !is_remote())) {
-    ASSIGN_OR_RETURN(token, tundish::ReadFile(token_file_.empty() ? local_stack().admin_token_file().string()
-                                                                  : token_file_));
-    // PowerShell saves UTF-16.
-    token = DecodeText(token).value_or("");
+    ASSIGN_OR_RETURN(
+        token, ReadTokenFile(token_file_.empty() ? local_stack().admin_token_file().string() : token_file_));
   }
   client::Security security = security_;
   security.token = Trimmed(token);

@@ -6,6 +6,7 @@
 #include "common/base/services.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/base/token_file.h"
 #include "common/server/tokens.h"
 
 namespace tundish::cli {
@@ -72,8 +73,8 @@ absl::Status LocalStack::Announce(const RunningStack& stack) const {
 }
 
 absl::StatusOr<std::string> LocalStack::ConsoleLink(int port) const {
-  ASSIGN_OR_RETURN(const std::string token, ReadFile(admin_token_file()));
-  return absl::StrCat("http://", Loopback(port), "/#token=", Trimmed(token));
+  ASSIGN_OR_RETURN(const std::string token, ReadTokenFile(admin_token_file()));
+  return absl::StrCat("http://", Loopback(port), "/#token=", token);
 }
 
 }  // namespace tundish::cli

@@ -9,7 +9,9 @@ namespace {
 
 // The trees learn from the cases as they are, and from copies with up to this share hidden.
 constexpr double kMostHidden = 0.75;
-constexpr int kMostCopies = 8;
+constexpr int kLeastCopies = 2, kMostCopies = 8;
+// Copies beyond these rows teach the trees nothing more.
+constexpr int kEnoughRows = 80'000;
 // Fewer copies, and then fewer cases, keep rows × columns × classes below this.
 constexpr double kMostTreeCells = 3e7;
 
@@ -36,12 +38,12 @@ Matrix ForTrees(const Eigen::Ref<const Matrix>& x, const std::vector<SignShape>&
 
 absl::StatusOr<learning::BoostedClassifier> FitTrees(const CaseSet& all, std::mt19937& random) {
   const int most_rows = std::max(20'000.0, kMostTreeCells / TreeColumns(all.signs) / all.classes);
-  const CaseSet cases = all.Select(learning::SampleRows(all.size(), most_rows / 2, random()));
-  const int copies = std::min(kMostCopies, most_rows / cases.size());
+  const CaseSet cases = all.Select(learning::SampleRows(all.size(), most_rows / kLeastCopies, random()));
+  const int copies = std::clamp(std::min(most_rows, kEnoughRows) / cases.size(), kLeastCopies, kMostCopies);
   Matrix x(copies * cases.size(), TreeColumns(cases.signs));
   std::vector<int> labels;
   for (int copy = 0; copy < copies; ++copy) {
-    // A quarter of them are whole.
+    // The first of every four is whole.
     const double most = copy % 4 == 0 ? 0 : kMostHidden;
     x.middleRows(labels.size(), cases.size()) =
         ForTrees(Disturbed(cases, most / 8, most, random), cases.signs);

@@ -48,7 +48,7 @@ void FailureService::Mount(server::Handlers& handlers) {
 
 absl::Status FailureService::InspectHistories(const Call&, const v1::InspectHistoriesRequest& request,
                                               const Table& table, v1::InspectHistoriesResponse& response) {
-  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, InPercent));
+  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, datasets::AlwaysInPercent));
   ASSIGN_OR_RETURN(Prepared prepared, Prepare(frame, request.settings()));
   *response.mutable_card() = std::move(prepared.card);
   response.set_objection(prepared.objection.message());
@@ -65,7 +65,7 @@ absl::Status FailureService::TrainModel(const Call& call, const v1::TrainFailure
     job.set_dataset(live.As<FailureModel>().learnt.dataset());
     job.set_settings(live.As<FailureModel>().learnt.settings());
   } else {
-    ASSIGN_OR_RETURN(frame, Frame::Read(table, InPercent));
+    ASSIGN_OR_RETURN(frame, Frame::Read(table, datasets::AlwaysInPercent));
     // What would stop the job stops the call.
     ASSIGN_OR_RETURN(const Prepared prepared, Prepare(frame, request.settings()));
     RETURN_IF_ERROR(WithContext(prepared.objection, table.source()));
@@ -79,7 +79,7 @@ absl::Status FailureService::TrainModel(const Call& call, const v1::TrainFailure
 absl::Status FailureService::Predict(const Call& call, const v1::PredictFailuresRequest& request,
                                      const Table& table, v1::PredictFailuresResponse& response) {
   ASSIGN_OR_RETURN(const auto model, Begin(stores_, request.model(), request.within(), response));
-  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, InPercent));
+  ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, datasets::AlwaysInPercent));
   ASSIGN_OR_RETURN(const Table answers,
                    PredictHistories(call, *model, frame, response.within(), request.latest_only()));
   answers.ToProto(*response.mutable_table());
@@ -89,7 +89,8 @@ absl::Status FailureService::Predict(const Call& call, const v1::PredictFailures
 absl::Status FailureService::ReportReadings(const Call& call, const v1::ReportReadingsRequest& request,
                                             v1::ReportReadingsResponse& response) {
   ASSIGN_OR_RETURN(const auto model, Begin(stores_, request.model(), request.within(), response));
-  ASSIGN_OR_RETURN(const Frame frame, Frame::OfCall(request.readings(), request.table(), InPercent));
+  ASSIGN_OR_RETURN(const Frame frame,
+                   Frame::OfCall(request.readings(), request.table(), datasets::AlwaysInPercent));
   std::vector<std::string_view> ids;
   for (const common::v1::Record& reading : request.readings()) ids.emplace_back(reading.id());
   ASSIGN_OR_RETURN(const Readings readings, model->Read(frame, /*all_sensors=*/false, ids));

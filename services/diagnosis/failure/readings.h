@@ -9,9 +9,6 @@
 
 namespace tundish::diagnosis::failure {
 
-// Sensors are read as they are written: 72% is 72.
-inline bool InPercent(std::string_view /*column*/) { return true; }
-
 // It refers to its frame.
 struct Readings {
   struct Row {

@@ -37,7 +37,8 @@ common::v1::ModelCard CardOf(const Prepared& prepared, const Trained& trained, c
 
 absl::Status RunFailureTraining(datasets::Stores& stores, jobs::JobRun& run) {
   v1::FailureSettings settings;
-  ASSIGN_OR_RETURN(const auto rows, datasets::TrainingRows::Load(stores, run, settings, InPercent));
+  ASSIGN_OR_RETURN(const auto rows,
+                   datasets::TrainingRows::Load(stores, run, settings, datasets::AlwaysInPercent));
   ASSIGN_OR_RETURN(const Prepared prepared, Prepare(rows.frame, settings));
   RETURN_IF_ERROR(prepared.objection);
   constexpr std::string_view kStage = "learning the remaining life";

@@ -12,9 +12,6 @@
 
 namespace tundish::diagnosis {
 
-// No sign is read as a share: "45%" is 45, as "45" is.
-inline bool InPercent(std::string_view) { return true; }
-
 // "yes", "x", "1", "absent" and the like.
 std::optional<bool> ReadTick(std::string_view word);
 

@@ -33,6 +33,13 @@ float Normalise(std::span<float> scores) {
   return total;
 }
 
+void RaiseByVerdict(const rules::Judge& judge, const Blend::Shortlist& list, std::span<float> scores) {
+  if (list.entities.empty()) return;
+  const learning::Vector judged = judge.Score(list.features);
+  const float least = judged.minCoeff();
+  for (int row = 0; const int32_t entity : list.entities) scores[entity] = judged[row++] - least;
+}
+
 rules::RuleSet WithAllSteps(rules::RuleSet set, int relations) {
   set.steps.resize(size_t{2} * relations);
   return set;
@@ -135,13 +142,13 @@ absl::StatusOr<Blend::Shortlist> Blend::ShortlistOf(const Query& query, std::spa
   }
   auto weights = x.middleCols(kWalkColumn, kWalks.size()).array();
   weights = (1 + 30 * weights).log();
-  std::optional<LabelEvidence> by_labels;
-  if (labels_ != nullptr) by_labels.emplace(facts(), *labels_, query, walks[WalkNumber("Lf")]);
+  if (labels_ != nullptr)
+    x.middleCols(kLabelColumn, kLabelFeatures) =
+        LabelEvidence(facts(), *labels_, query, walks[WalkNumber("Lf")], list.entities);
   for (int row = 0; const int32_t entity : list.entities) {
     x(row, kNetworkColumn) = std::max(scores[entity], kLeastLogShare);
     x(row, kNetworkColumn + 1) = std::log1p(std::min<float>(row, kByNetwork));
     if (!by_paths.empty()) x(row, kPathColumn) = std::max(by_paths[entity], kLeastLogShare);
-    if (by_labels) by_labels->Describe(entity, &x(row, kLabelColumn));
     x(row++, kColumns - 1) = std::log1p(facts().Follow(entity, step).size());
   }
   x.col(kNetworkColumn + 2).setConstant(best_by_network);
@@ -153,33 +160,31 @@ absl::StatusOr<Blend::Shortlist> Blend::ShortlistOf(const Query& query, std::spa
 }
 
 absl::Status Blend::Consider(std::span<const Query> queries, Visitor visit) const {
-  constexpr size_t kBatch = 64, kLeastForThreads = 16;
-  for (size_t first = 0; first < queries.size(); first += kBatch) {
-    const std::span<const Query> batch = queries.subspan(first, std::min(kBatch, queries.size() - first));
-    std::vector<std::vector<float>> scores;
-    RETURN_IF_ERROR(network_->ScoreEntities(batch, [&](size_t, std::span<float> row) {
-      scores.emplace_back(row.begin(), row.end());
-      return absl::OkStatus();
-    }));
-    std::vector<Shortlist> lists(batch.size());
-    const size_t tasks = batch.size() < kLeastForThreads ? 1 : batch.size();
-    RETURN_IF_ERROR(learning::ForEach(tasks, [&](size_t task) -> absl::Status {
-      for (size_t i = task; i < batch.size(); i += tasks) {
-        ASSIGN_OR_RETURN(lists[i], ShortlistOf(batch[i], scores[i]));
-      }
-      return absl::OkStatus();
-    }));
-    for (size_t i = 0; i < batch.size(); ++i) RETURN_IF_ERROR(visit(first + i, lists[i], scores[i]));
-  }
-  return absl::OkStatus();
+  // Enough for the network's matrix product to pay.
+  constexpr size_t kBatch = 32;
+  return learning::InBatches(
+      queries.size(), kBatch, [&](size_t first, size_t count) -> absl::StatusOr<learning::Task> {
+        std::vector<std::vector<float>> scores;
+        RETURN_IF_ERROR(
+            network_->ScoreEntities(queries.subspan(first, count), [&](size_t, std::span<float> row) {
+              scores.emplace_back(row.begin(), row.end());
+              return absl::OkStatus();
+            }));
+        std::vector<Shortlist> lists(count);
+        for (size_t i = 0; i < count; ++i) {
+          ASSIGN_OR_RETURN(lists[i], ShortlistOf(queries[first + i], scores[i]));
+          if (judge_) RaiseByVerdict(*judge_, lists[i], scores[i]);
+        }
+        return [visit, first, lists = std::move(lists), scores = std::move(scores)]() mutable {
+          for (size_t i = 0; i < lists.size(); ++i) RETURN_IF_ERROR(visit(first + i, lists[i], scores[i]));
+          return absl::OkStatus();
+        };
+      });
 }
 
 absl::Status Blend::ScoreEntities(std::span<const Query> queries, Reader read) const {
   if (!judge_) return network_->ScoreEntities(queries, read);
-  return Consider(queries, [&](size_t position, const Shortlist& list, std::span<float> scores) {
-    const learning::Vector judged = judge_->Score(list.features);
-    const float least = list.entities.empty() ? 0 : judged.minCoeff();
-    for (int row = 0; const int32_t entity : list.entities) scores[entity] = judged[row++] - least;
+  return Consider(queries, [&](size_t position, const Shortlist&, std::span<float> scores) {
     return read(position, scores);
   });
 }

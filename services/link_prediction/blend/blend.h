@@ -38,8 +38,8 @@ struct Context {
 class Blend final : public Scorer {
  public:
   using Shortlist = rules::Reasoner::Shortlist;
-  // Gets a query's position, its shortlist, and a score for each entity: below 0, for the shortlist to rise
-  // above.
+  // Gets a query's position, its shortlist, and a score for each entity. They are below 0, but for those
+  // that a judge has given the shortlist.
   using Visitor =
       absl::FunctionRef<absl::Status(size_t position, const Shortlist& list, std::span<float> scores)>;
 
@@ -69,7 +69,7 @@ class Blend final : public Scorer {
   Blend(const Members& members, std::optional<rules::Judge> judge, const Context& context,
         std::unique_ptr<const Scorer> network);
 
-  // `scores` are the network's, and become those that a Visitor gets.
+  // `scores` are the network's, and become those that a Visitor gets without a judge.
   absl::StatusOr<Shortlist> ShortlistOf(const Query& query, std::span<float> scores) const;
   absl::StatusOr<std::vector<float>> PathScores(const Query& query) const;
 

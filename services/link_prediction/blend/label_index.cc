@@ -24,6 +24,12 @@ std::array<std::u32string, 2> EndsOf(std::string_view label) {
   return {text.substr(0, first), text.substr(last)};
 }
 
+// All zero between uses. Looking up in it is several times quicker than merging two labels' n-grams.
+std::span<float> BucketWeights() {
+  thread_local std::vector<float> weights(kgtbrn::kGramBuckets);
+  return weights;
+}
+
 }  // namespace
 
 LabelIndex::LabelIndex(std::span<const std::string> labels, int indexed)
@@ -56,35 +62,49 @@ LabelIndex::LabelIndex(std::span<const std::string> labels, int indexed)
   }
 }
 
-LabelIndex::Overlap LabelIndex::Compare(int32_t first, int32_t second) const {
-  Overlap overlap;
-  const std::vector<Weighted>& others = labels_[second].grams;
-  auto other = others.begin();
-  for (const auto& [bucket, weight] : labels_[first].grams) {
-    while (other != others.end() && other->entity < bucket) ++other;
-    if (other == others.end()) break;
-    if (other->entity != bucket) continue;
-    overlap.cosine += weight * other->weight;
-    overlap.of_first += weight * weight;
-    overlap.of_second += other->weight * other->weight;
-  }
-  return overlap;
+std::vector<LabelIndex::Overlap> LabelIndex::Compare(std::span<const int32_t> firsts, int32_t second) const {
+  std::vector<Overlap> overlaps(firsts.size());
+  const std::span<float> spread = BucketWeights();
+  for (const auto& [bucket, weight] : labels_[second].grams) spread[bucket] = weight;
+  std::ranges::transform(firsts, overlaps.begin(), [&](int32_t first) {
+    Overlap overlap;
+    for (const auto& [bucket, weight] : labels_[first].grams) {
+      const float other = spread[bucket];
+      overlap.cosine += weight * other;
+      overlap.of_first += weight * weight * static_cast<float>(other > 0);
+      overlap.of_second += other * other;
+    }
+    return overlap;
+  });
+  for (const Weighted& gram : labels_[second].grams) spread[gram.entity] = 0;
+  return overlaps;
 }
 
-std::vector<float> LabelIndex::LikenessTo(std::span<const Weighted> entities) const {
-  std::vector<Weighted> grams;
-  float total = 0;
-  for (const auto& [entity, share] : entities) {
-    total += share;
-    for (const auto& [bucket, weight] : labels_[entity].grams) grams.push_back({bucket, share * weight});
-  }
-  std::ranges::stable_sort(grams, {}, &Weighted::entity);
+std::vector<float> LabelIndex::LikenessTo(int32_t entity) const {
   std::vector<float> likeness(indexed_);
-  for (size_t i = 0; i < grams.size();) {
-    const int32_t bucket = grams[i].entity;
+  for (const auto& [bucket, own] : labels_[entity].grams) {
+    for (const auto& [holder, weight] : postings_[bucket]) likeness[holder] += own * weight;
+  }
+  return likeness;
+}
+
+std::vector<float> LabelIndex::MeanLikeness(std::span<const int32_t> entities,
+                                            std::span<const Weighted> others) const {
+  std::vector<float> likeness(entities.size());
+  float total = 0;
+  for (const Weighted& other : others) total += other.weight;
+  const std::span<float> spread = BucketWeights();
+  for (const auto& [other, share] : others) {
+    for (const auto& [bucket, weight] : labels_[other].grams)
+      spread[bucket] += postings_[bucket].empty() ? 0 : share * weight / total;
+  }
+  std::ranges::transform(entities, likeness.begin(), [&](int32_t entity) {
     float sum = 0;
-    for (; i < grams.size() && grams[i].entity == bucket; ++i) sum += grams[i].weight / total;
-    for (const auto& [holder, weight] : postings_[bucket]) likeness[holder] += sum * weight;
+    for (const auto& [bucket, weight] : labels_[entity].grams) sum += spread[bucket] * weight;
+    return sum;
+  });
+  for (const Weighted& other : others) {
+    for (const Weighted& gram : labels_[other.entity].grams) spread[gram.entity] = 0;
   }
   return likeness;
 }
@@ -92,13 +112,12 @@ std::vector<float> LabelIndex::LikenessTo(std::span<const Weighted> entities) co
 std::span<const Weighted> LabelIndex::Nearest(int32_t entity) const {
   const Label& label = labels_[entity];
   std::call_once(label.searched, [&] {
-    const Weighted own = {entity, 1};
-    const std::vector<float> likeness = LikenessTo({&own, 1});
-    for (const int32_t other : links::Best(likeness, kNearest, [&](int32_t one) {
-           return one != entity && likeness[one] > kLeastCosine / 2;
-         })) {
-      if (const float cosine = Compare(entity, other).cosine; cosine > kLeastCosine)
-        label.nearest.push_back({other, cosine});
+    const std::vector<float> likeness = LikenessTo(entity);
+    const std::vector<int32_t> others = links::Best(
+        likeness, kNearest, [&](int32_t one) { return one != entity && likeness[one] > kLeastCosine / 2; });
+    const std::vector<Overlap> overlaps = Compare(others, entity);
+    for (size_t i = 0; i < others.size(); ++i) {
+      if (overlaps[i].cosine > kLeastCosine) label.nearest.push_back({others[i], overlaps[i].cosine});
     }
     std::ranges::stable_sort(label.nearest, std::greater(), &Weighted::weight);
   });

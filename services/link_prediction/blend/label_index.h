@@ -25,12 +25,13 @@ class LabelIndex {
   // Only the first `indexed` can be found. The others can look for those.
   LabelIndex(std::span<const std::string> labels, int indexed);
 
-  Overlap Compare(int32_t first, int32_t second) const;
+  std::vector<Overlap> Compare(std::span<const int32_t> firsts, int32_t second) const;
   // The most alike, best first, by their cosines. Found on first use.
   std::span<const Weighted> Nearest(int32_t entity) const;
-  // For each indexed entity, its weighted mean cosine with `entities`. N-grams that thousands of labels have
-  // are left out.
-  std::vector<float> LikenessTo(std::span<const Weighted> entities) const;
+  // Of each indexed entity: its cosine with this one, without the n-grams that thousands of labels have.
+  std::vector<float> LikenessTo(int32_t entity) const;
+  // Of each of `entities`: the weighted mean of its likeness to `others`.
+  std::vector<float> MeanLikeness(std::span<const int32_t> entities, std::span<const Weighted> others) const;
 
   // Those that start, or end, with the same word as `entity`; in a script without spaces, the same two
   // characters.

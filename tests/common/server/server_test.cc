@@ -1,5 +1,6 @@
 #include <latch>
 
+#include "common/base/token_file.h"
 #include "common/server/tokens.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/stack.h"
@@ -12,7 +13,7 @@ namespace {
 namespace v1 = graph::v1;
 using absl::StatusCode;
 
-// A reader's method and an editor's, which both do what the test says.
+// A reader's method, an editor's and an upload, which all do what the test says.
 struct Service {
   absl::Status Read(const Call& call, const v1::GetGraphRequest&, v1::GetGraphResponse&) {
     return work(call);
@@ -20,11 +21,16 @@ struct Service {
   absl::Status Write(const Call& call, const v1::EditFactsRequest&, v1::EditFactsResponse&) {
     return work(call);
   }
+  absl::Status Import(const Call& call, const v1::ImportTableRequest&, const Table&,
+                      v1::ImportTableResponse&) {
+    return work(call);
+  }
 
   server::Handlers handlers() {
     server::Handlers all;
     all.Add(this, &Service::Read);
     all.Add(this, &Service::Write);
+    all.Add(this, &Service::Import);
     return all;
   }
 
@@ -72,6 +78,18 @@ TEST(Server, FollowsTheTokenFileAndShutsWhenItIsBroken) {
   EXPECT_THAT(Read(client, {.retry_for = {}}), FailsWith(StatusCode::kUnavailable, "token file"));
 }
 
+TEST(TokenFile, ReadsAlikeHoweverItWasSaved) {
+  using namespace std::string_view_literals;  // NOLINT(google-build-using-namespace)
+  const TemporaryFolder folder = Must(TemporaryFolder::Make());
+  const auto read = [&](std::string_view bytes) {
+    Must(WritePrivateFile(folder.path() / "token", bytes));
+    return ReadTokenFile(folder.path() / "token");
+  };
+  for (const std::string_view bytes : {"xy"sv, "xy\r\n"sv, "\xEF\xBB\xBFxy\n"sv, "\xFF\xFEx\0y\0\n\0"sv})
+    EXPECT_EQ(Must(read(bytes)), "xy");
+  EXPECT_THAT(read("x\xFF"), FailsWith(StatusCode::kInvalidArgument, "not text"));
+}
+
 TEST(Server, RefusesCallsPastItsQueueAndStaysHealthy) {
   std::latch entered(1);
   std::latch release(1);
@@ -84,6 +102,9 @@ TEST(Server, RefusesCallsPastItsQueueAndStaysHealthy) {
   const std::jthread slow([&] { EXPECT_OK(Read(server.Connect())); });
   entered.wait();
   EXPECT_THAT(Read(server.Connect()), FailsWith(StatusCode::kResourceExhausted, "busy"));
+  v1::ImportTableResponse imported;
+  EXPECT_THAT(server.Connect().Upload(v1::ImportTableRequest(), Table(), imported),
+              FailsWith(StatusCode::kResourceExhausted, "busy"));
   EXPECT_OK(server.Connect().CheckHealth(absl::Seconds(10)));
   release.count_down();
 }

@@ -1,5 +1,5 @@
 #include "common/table/csv_writer.h"
-#include "common/table_readers/read_table.h"
+#include "common/table_readers/formats.h"
 #include "tests/support/fixtures.h"
 
 namespace tundish::test {
@@ -114,6 +114,23 @@ TEST(Delimited, IgnoresEmptyCellsPastTheLimitOfColumns) {
 
 TEST(Delimited, FindsTheDelimiterOfAVeryLongHeader) {
   EXPECT_EQ(Must(table_readers::ReadTable("f", std::string(200'000, 'a') + ",b\n1,2\n")).width(), 2);
+}
+
+TEST(CellCounter, CountsOnlyRowsThatAreOutsideQuotesWhereverAPieceEnds) {
+  const std::string lines(1 << 20, '\n');
+  // 41 million line breaks after `start`.
+  const auto count = [&](std::string_view start) {
+    table_readers::CellCounter counter("");
+    absl::Status status = counter.Add(start);
+    for (int i = 0; i < 39; ++i) status.Update(counter.Add(lines));
+    return status;
+  };
+  EXPECT_THAT(count("a,b\n"), Refused("20 million rows"));
+  EXPECT_THAT(count("a,b\n1,\"2\""), Refused("20 million rows"));
+  EXPECT_OK(count("a,b\n1,\""));
+  EXPECT_OK(count("a,b\n1,\"2\"\""));
+  // In UTF-16 a line break's byte is half of other letters too.
+  EXPECT_OK(count("a\0,\0b\0\n\0"s));
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ const std::vector<ReferenceCases>& AllReferenceCases() {
 
 absl::StatusOr<datasets::Frame> ReadReferenceCases(const ReferenceCases& set) {
   ASSIGN_OR_RETURN(const Table table, table_readers::ReadTableFile(DataPath(set.file)));
-  return datasets::Frame::Read(table, diagnosis::InPercent);
+  return datasets::Frame::Read(table, datasets::AlwaysInPercent);
 }
 
 absl::Status ScoreFold(const ReferenceCases& set, const datasets::Frame& frame, int fold,

@@ -20,7 +20,7 @@ Rows Sheet(std::vector<std::string> header, int count,
 }
 
 absl::StatusOr<Prepared> Prepare(const Rows& rows, const std::string& settings) {
-  const datasets::Frame frame = Must(datasets::Frame::Read(test::TableOf(rows), InPercent));
+  const datasets::Frame frame = Must(datasets::Frame::Read(test::TableOf(rows), datasets::AlwaysInPercent));
   return PrepareCases(frame, frame.rows(), test::Proto<v1::DiagnosisSettings>(settings));
 }
 

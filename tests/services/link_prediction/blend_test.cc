@@ -21,8 +21,14 @@ TEST(LabelIndex, FindsLikeLabelsInAnyScriptButNeverOneThatIsOnlyAskedAbout) {
   EXPECT_THAT(index.Nearest(3), ElementsAre(FieldsAre(4, testing::Gt(0.5))));
   EXPECT_THAT(index.Nearest(2), IsEmpty());
   EXPECT_EQ(index.Nearest(5)[0].entity, 0);
-  EXPECT_NEAR(index.Compare(0, 5).of_first, 1, 1e-5);
-  EXPECT_LT(index.Compare(0, 5).of_second, 0.7);
+  const std::vector<int32_t> some = {0, 2, 4};
+  EXPECT_THAT(index.Compare(some, 5),
+              ElementsAre(FieldsAre(testing::Gt(0.5), testing::FloatNear(1, 1e-5), testing::Lt(0.7)),
+                          FieldsAre(0, 0, 0), FieldsAre(0, 0, 0)));
+  // The postings give the same by another way.
+  EXPECT_THAT(index.MeanLikeness(some, std::vector<Weighted>{{1, 3}, {3, 1}}),
+              ElementsAre(testing::FloatNear(0.75 * index.LikenessTo(1)[0], 1e-6), 0,
+                          testing::FloatNear(0.25 * index.LikenessTo(3)[4], 1e-6)));
   EXPECT_THAT(index.Sharing(LabelIndex::kFirstWord, 5), ElementsAre(0, 1));
 }
 

@@ -39,7 +39,7 @@ absl::StatusOr<Read> ReadBytes(std::string_view name, std::string_view bytes, co
   const auto settings = test::Proto<v1::RouteSettings>(text);
   RETURN_IF_ERROR(CheckSettings(settings));
   const datasets::Frame frame =
-      Must(datasets::Frame::Read(Must(table_readers::ReadTable(name, bytes)), InPercent));
+      Must(datasets::Frame::Read(Must(table_readers::ReadTable(name, bytes)), datasets::AlwaysInPercent));
   Read read;
   ASSIGN_OR_RETURN(read.history, History::Read(frame, settings));
   ASSIGN_OR_RETURN(read.problems, MakeProblems(frame, read.history));

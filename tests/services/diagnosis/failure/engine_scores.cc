@@ -37,7 +37,7 @@ absl::StatusOr<std::shared_ptr<failure::FailureModel>> ModelOf(const Frame& engi
 absl::StatusOr<EngineScores> ScoreEngines(std::span<const int> folds, bool cut_short) {
   ASSIGN_OR_RETURN(const Table table,
                    table_readers::ReadTableFile(DataPath("diagnosis/cmapss_fd001.csv.gz")));
-  ASSIGN_OR_RETURN(const Frame all, Frame::Read(table, failure::InPercent));
+  ASSIGN_OR_RETURN(const Frame all, Frame::Read(table, datasets::AlwaysInPercent));
   const auto &fold_of = Numbers(all, "fold"), &units = Numbers(all, "unit"), &cycles = Numbers(all, "cycle"),
              &left = Numbers(all, "rul");
   diagnosis::v1::Windows windows;

@@ -36,7 +36,7 @@ Rows Histories(Columns columns) {
 class Preparation : public testing::Test {
  protected:
   absl::StatusOr<failure::Prepared> Prepare(const Rows& rows, const std::string& settings = "") {
-    frame_ = Must(datasets::Frame::Read(TableOf(rows), failure::InPercent));
+    frame_ = Must(datasets::Frame::Read(TableOf(rows), datasets::AlwaysInPercent));
     return failure::Prepare(frame_, Proto<v1::FailureSettings>("unit: 'Unit' time: 'T' " + settings));
   }
 

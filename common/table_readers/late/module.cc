@@ -1,4 +1,4 @@
-#include "tools/cli/readers/module.h"
+#include "common/table_readers/late/module.h"
 
 namespace tundish::table_readers {
 

@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "common/base/status.h"
-#include "tools/cli/readers/module.h"
+#include "common/table_readers/late/module.h"
 
 namespace tundish::table_readers {
 namespace {
