@@ -35,7 +35,9 @@ std::optional<double> Parse(std::string_view cell, char mark) {
   cell = plain;
   const char grouping = mark == '.' ? ',' : '.';
   const bool percent = absl::ConsumeSuffix(&cell, "%");
-  const bool negative = absl::ConsumePrefix(&cell, "-") || absl::ConsumePrefix(&cell, "−");
+  const bool negative = absl::ConsumePrefix(&cell, "-") || absl::ConsumePrefix(&cell, "−") ||
+                        // As SAP exports them.
+                        (!cell.starts_with('+') && absl::ConsumeSuffix(&cell, "-"));
   if (!negative) absl::ConsumePrefix(&cell, "+");
   cell = Trimmed(cell);
   if (cell.empty() || !(absl::ascii_isdigit(cell[0]) || cell[0] == mark)) return std::nullopt;

@@ -5,6 +5,7 @@
 #include "common/base/limits.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/table/totals.h"
 
 namespace tundish::table_readers {
 
@@ -70,7 +71,9 @@ absl::StatusOr<Table> Grid::Finish(std::string_view source) && {
   for (const auto& [column, merges] : merges_) {
     ASSIGN_OR_RETURN(columns_[column], Unmerged(columns_[column], merges));
   }
-  return Table::Make(std::string(source), std::move(columns_), std::move(source_rows_));
+  ASSIGN_OR_RETURN(Table table,
+                   Table::Make(std::string(source), std::move(columns_), std::move(source_rows_)));
+  return WithoutClosingTotals(std::move(table));
 }
 
 }  // namespace tundish::table_readers

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "common/base/text.h"
+#include "common/table/totals.h"
 #include "services/property/column_roles.h"
 #include "services/property/heats.h"
 
@@ -59,13 +60,7 @@ class Cleaner {
     const auto first = std::ranges::find_if(columns, [&](const Series& series) {
       return series.IsWord(row) || !std::isnan(series.numbers[row]);
     });
-    if (first == columns.end() || !first->IsWord(row) || first->texts[row].size() > 20 ||
-        absl::ascii_isdigit(first->texts[row].back()))
-      return false;
-    return absl::StrContains(
-        " total totals grandtotal subtotal sum average mean avg summe gesamt mittelwert итого всего среднее "
-        "合计 总计 平均 平均值 ",
-        absl::StrCat(" ", Squeezed(first->texts[row]), " "));
+    return first != columns.end() && first->IsWord(row) && NamesTotalOrAverage(first->texts[row]);
   }
 
   bool HasResult(int row) const {

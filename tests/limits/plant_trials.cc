@@ -38,14 +38,11 @@ std::vector<Trial> QuickPlantTrials() {
        [](B b, int64_t n) {
          return ImportUnits(b.File("coil,machine\nwell-travelled,m" + Numbered(n - 1, "|m")));
        }},
-      // A value that changes from one machine to the next counts for each.
       {"values of a unit", 2000, "past the limit of 2000",
        [](B b, int64_t n) {
-         return ImportUnits(
-             b.File(StrCat("coil,machine,speed,load,tension,flow,width\n"), 500, [&](int64_t i) {
-               return StrCat("measured,m", i, ",", i, ",", i, ",", i, ",", i, n > 2000 ? ",1\n" : ",\n");
-             }));
-       }},
+         return ImportUnits(Readings(b, "coil", 1, n - 2, [](int64_t) { return "measured"; }));
+       },
+       [](B b) { b.Run(ImportUnits(b.File("coil,speed,load\nmeasured,1,2\n"))); }},
   };
 }
 

@@ -30,7 +30,7 @@ TEST_F(CallSize, HoldsFromBothSides) {
         {"property metallurgy", 100'000, "100,000 rows", false},
         {"property explain", 100, "at most 100 coils", false},
         {"diagnosis predict", 100'000, "100,000 rows", false},
-        {"failure predict", 100'000, "100,000 rows", true},
+        {"failure report", 100'000, "100,000 rows", true},
         {"route recommend", 20'000, "20,000 units", true}}) {
     SCOPED_TRACE(name);
     const Feature& feature = Named(features_, name);

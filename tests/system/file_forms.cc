@@ -74,8 +74,10 @@ std::string InXml(const Cell& cell) {
 
 std::vector<Form> TableForms(std::string_view csv) {
   const std::string title = "<row>" + InXml(Cell("Report, March")) + R"(</row><row r="3"/>)";
-  return {{"German Excel's CSV, with a title",
-           Encoded(Saved(csv, {"Prüfbericht März;;\r\n;;\r\n", "", ";", "\r\n", ";;\r\n", false, InGerman}),
+  const bool has_rows_to_sum = std::ranges::count(csv, '\n') >= 3;
+  return {{"German Excel's CSV, with a title and a total",
+           Encoded(Saved(csv, {"Prüfbericht März;;\r\n;;\r\n", "", ";", "\r\n", ";;\r\n", false, InGerman}) +
+                       (has_rows_to_sum ? "Summe;;1234,5\r\n" : ""),
                    "windows-1252"),
            "windows-1252"},
           {"American Excel's Unicode text, typed loosely",

@@ -85,7 +85,9 @@ absl::Status LoadAncestors(UnitStore& store, UnitsById& units) {
 
 Lineage LineageOf(const Unit& unit, const UnitsById& units) {
   Lineage lineage;
-  absl::flat_hash_set<std::string_view> seen = {unit.id()};
+  absl::flat_hash_set<std::string_view> seen;
+  // Not in braces: Abseil would view the list's short-lived copy of the string.
+  seen.insert(unit.id());
   for (std::vector<const Unit*> next = {&unit}; !next.empty();) {
     for (const Unit* const child : lineage.emplace_back(std::exchange(next, {}))) {
       for (const std::string& parent : child->parents()) {

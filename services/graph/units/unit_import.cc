@@ -74,9 +74,7 @@ absl::Status Import(store::Database& database, const Call& call, const v1::Impor
                     const Table& table, v1::ImportUnitsResponse& response) {
   ASSIGN_OR_RETURN(const bool done, store::Replay(database, call, response));
   if (done) return absl::OkStatus();
-  // "0.16%" is kept as 0.16, as it was typed.
-  ASSIGN_OR_RETURN(const datasets::Frame frame,
-                   datasets::Frame::Read(table, [](std::string_view) { return true; }));
+  ASSIGN_OR_RETURN(const datasets::Frame frame, datasets::Frame::Read(table, datasets::AlwaysInPercent));
   if (frame.rows() > kMaxImportRows) {
     return InvalidArgument(table.source(), " has ", frame.rows(),
                            " rows, and an import of units takes at most 250,000; split it");

@@ -30,8 +30,8 @@ absl::StatusOr<Table> Receive(std::vector<ImportTableRequest> parts) {
 }
 
 TEST(Numbers, ReadsDecimalCommasAndGroupsAsTheColumnShowsThem) {
-  EXPECT_THAT(Must(NumbersOf({"0,5", "1,234", "1.200,5", "2\u202F000", "−3"})).values,
-              ElementsAre(0.5, 1.234, 1200.5, 2000, -3));
+  EXPECT_THAT(Must(NumbersOf({"0,5", "1,234", "1.200,5", "2\u202F000", "−3", "12,5-"})).values,
+              ElementsAre(0.5, 1.234, 1200.5, 2000, -3, -12.5));
   EXPECT_THAT(Must(NumbersOf({"０．５", "1,234", "1e-3", "50 %"})).values,
               ElementsAre(0.5, 1234, 0.001, 0.5));
 }

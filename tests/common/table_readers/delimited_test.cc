@@ -116,6 +116,20 @@ TEST(Delimited, FindsTheDelimiterOfAVeryLongHeader) {
   EXPECT_EQ(Must(table_readers::ReadTable("f", std::string(200'000, 'a') + ",b\n1,2\n")).width(), 2);
 }
 
+TEST(Delimited, LeavesOutClosingTotalsButNoRowThatMayBeData) {
+  const auto rows = [](const std::string& below) {
+    return Read("coil,grade,mass\na,x,1\nb,y,2\n" + below).size();
+  };
+  EXPECT_EQ(rows("Total:,,3\n"), 3);
+  EXPECT_EQ(rows(",Summe,\"3,0\"\nAverage,#DIV/0!,1.5\n"), 3);
+  for (const char* data : {"total,x,3\n", "total,,\n", "Total 7,,3\n", "average,,1.5\n"})
+    EXPECT_EQ(rows(data), 4) << data;
+  EXPECT_EQ(rows("total,,3\nc,z,4\ntotal,,5\n"), 6);
+  std::string more;
+  for (int i = 0; i < 18; ++i) more += "c,z,4\n";
+  EXPECT_EQ(rows(more + "average,,3.75\n"), 21);
+}
+
 TEST(CellCounter, CountsOnlyRowsThatAreOutsideQuotesWhereverAPieceEnds) {
   const std::string lines(1 << 20, '\n');
   // 41 million line breaks after `start`.
