@@ -184,9 +184,13 @@ absl::Status CellCounter::Add(std::string_view piece) {
   const char delimiter = *delimiter_;
   if (delimiter == '\0') return absl::OkStatus();
   for (; !piece.empty(); piece.remove_prefix(std::min(piece.size(), kWindowBytes))) {
+    const std::string_view window = piece.substr(0, kWindowBytes);
+    const bool ends_a_row = absl::StrContains(window, '\n') || absl::StrContains(window, '\r');
+    unbroken_bytes_ = ends_a_row ? 0 : unbroken_bytes_ + window.size();
+    if (unbroken_bytes_ > kMaxRowBytes) return InvalidArgument("it is past the limit of 16 MiB a row");
     // A quote stands before each part but the first.
     --quotes_;
-    for (const std::string_view part : absl::StrSplit(piece.substr(0, kWindowBytes), '"')) {
+    for (const std::string_view part : absl::StrSplit(window, '"')) {
       if (++quotes_ % 2 == 1) continue;
       rows_ += std::ranges::count(part, '\n');
       delimiters_ += std::ranges::count(part, delimiter);

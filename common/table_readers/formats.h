@@ -21,8 +21,8 @@ absl::StatusOr<std::string> Gunzip(
     std::string_view bytes, absl::FunctionRef<absl::Status(std::string_view piece)> inspect =
                                 [](std::string_view) { return absl::OkStatus(); });
 
-// Refuses a text that has more rows or cells than ReadDelimited takes, far sooner than parsing it would. The
-// first piece settles the delimiter. What is not text in a superset of ASCII passes.
+// Refuses a text that has more rows or cells, or a longer row, than ReadDelimited takes, far sooner than
+// parsing it would. The first piece settles the delimiter. What is not text in a superset of ASCII passes.
 class CellCounter {
  public:
   explicit CellCounter(std::string_view wanted_delimiter) : wanted_delimiter_(wanted_delimiter) {}
@@ -33,7 +33,7 @@ class CellCounter {
   const std::string_view wanted_delimiter_;
   // NUL if it cannot count.
   std::optional<char> delimiter_;
-  int64_t quotes_ = 0, rows_ = 0, delimiters_ = 0;
+  int64_t quotes_ = 0, rows_ = 0, delimiters_ = 0, unbroken_bytes_ = 0;
 };
 
 absl::StatusOr<Table> ReadDelimited(std::string_view name, std::string text, std::string_view delimiter);

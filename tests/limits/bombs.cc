@@ -63,7 +63,8 @@ std::vector<Trial> QuickBombs() {
 
 std::vector<Trial> LargeBombs() {
   return {
-      Bomb("gzip of 100 GiB", "2 GiB", [] { return Gzip({"", "a,b,c\n", (int64_t{100} << 30) / 6}); }),
+      Bomb("gzip of 100 GiB", "2 GiB",
+           [] { return Gzip({"", "a,b," + std::string(1019, 'c') + "\n", 100 << 20}); }),
       Bomb("gzip of line breaks", "20 million rows", [] { return Gzip({"a,b,c\n", "\n", 1 << 30}); }),
       Bomb("gzip of commas", "500 million cells",
            [] { return Gzip({"a,b\n", std::string(1999, ',') + "\n", 1'000'000}); }),

@@ -8,17 +8,17 @@ using B = const Bench&;
 
 Words ImportUnits(const std::string& file) { return With("units import FILE", file); }
 
-// Each unit goes from the mill of one of `forks` to one of its two lines. One more unit passes `others`
-// stations.
+// Each unit passes every fork's mill and one of its two lines. One more unit passes `others` stations.
 Words TrainOnLog(const Bench& bench, int64_t forks, int64_t others) {
   const auto unit = [&](int64_t u) {
-    const int64_t fork = u % forks;
-    return StrCat("u", u, ",mill ", fork, ",1,", Noise(u, 0), ",\n", "u", u, ",line ", fork, "-",
-                  u / forks % 2, ",2,,", Noise(u, 1), "\n");
+    return Joined(forks, [&](int64_t fork) {
+      return StrCat("u", u, ",mill ", fork, ",", 2 * fork, ",\nu", u, ",line ", fork, "-", Noise(u, fork) % 2,
+                    ",", 2 * fork + 1, ",", fork + 1 == forks ? StrCat(Noise(u, 5000)) : "", "\n");
+    });
   };
   return With("route train m FILE --unit coil --step step --time time --maximise gain",
-              bench.File("coil,step,time,width,gain\n", 60 * forks, unit, Joined(others, [](int64_t i) {
-                           return StrCat("long,station ", i, ",", i, ",,\n");
+              bench.File("coil,step,time,gain\n", 80, unit, Joined(others, [](int64_t i) {
+                           return StrCat("long,station ", i, ",", i, ",\n");
                          })));
 }
 
