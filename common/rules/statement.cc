@@ -19,7 +19,8 @@ std::string InQuotes(std::string_view name) { return absl::StrCat("\"", absl::Ut
 
 std::string TextOf(const Literal& literal) {
   const std::string& relation = literal.relation;
-  const bool is_plain = relation.find_first_of(kMarks) == std::string::npos &&
+  const bool is_plain = Trimmed(relation) == relation &&
+                        relation.find_first_of(kMarks) == std::string::npos &&
                         std::ranges::none_of(relation, absl::ascii_iscntrl);
   return absl::StrCat(is_plain ? relation : InQuotes(relation), "(", literal.head.Text(), ", ",
                       literal.tail.Text(), ")");
@@ -63,7 +64,7 @@ class LineParser {
     if (term.is_entity && term.name.size() != end && !DecodeText(" " + term.name).ok())
       return Lacks("a name in UTF-8");
     if (!term.is_entity) term.name = Trimmed(rest_.substr(0, end));
-    if (term.name.empty()) return Lacks(what);
+    if (term.name.empty() || absl::StrContains(term.name, '\0')) return Lacks(what);
     rest_.remove_prefix(end + (term.is_entity ? 1 : 0));
     return term;
   }
