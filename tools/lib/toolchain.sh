@@ -87,5 +87,6 @@ use_preset() {
   export PATH=$root/build/$preset/bin:$PATH
   # The libraries are not instrumented, so the marks that their headers put on containers and arenas go stale.
   export ASAN_OPTIONS=detect_container_overflow=0:allow_user_poisoning=0:detect_odr_violation=0:quarantine_size_mb=64
+  export LSAN_OPTIONS=suppressions=$root/tools/lib/leaks.txt:print_suppressions=0
   export UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
 }

@@ -7,11 +7,6 @@
 #include "tests/support/test_server.h"
 #include "tundish/graph/v1/graph_service.pb.h"
 
-// OpenSSL keeps a random generator for each of gRPC's threads, and those outlive the test.
-extern "C" const char* __lsan_default_suppressions() {
-  return "leak:CRYPTO_malloc";
-}  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
-
 namespace tundish::test {
 namespace {
 
