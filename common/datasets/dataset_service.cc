@@ -2,6 +2,7 @@
 
 #include "common/base/limits.h"
 #include "common/base/status.h"
+#include "common/table/header.h"
 #include "common/table/table_stream.h"
 
 namespace tundish::datasets {
@@ -94,7 +95,8 @@ absl::Status DatasetService::RecordOutcomes(const Call& call, const v1::RecordOu
                                             const Table& table, v1::RecordOutcomesResponse& response) {
   // They go in as one transaction, which must stay short.
   constexpr int kMaxOutcomes = 100'000;
-  if (table.rows() > kMaxOutcomes) return InvalidArgument("a call can record at most 100,000 outcomes");
+  if (table.rows() - ReadHeader(table).first_data_row > kMaxOutcomes)
+    return InvalidArgument("a call can record at most 100,000 outcomes");
   ASSIGN_OR_RETURN(const std::vector<Outcome> wanted, learner_.outcomes_of(request.model()));
   ASSIGN_OR_RETURN(const Frame frame, Frame::Read(table, learner_.in_percent));
   const absl::StatusOr<int> ids = frame.Require(request.id_column().empty() ? "id" : request.id_column());

@@ -100,6 +100,11 @@ std::vector<Trial> LargeTrials() {
   static constexpr int64_t kMost = kMaxTriples - 10;
   const auto triple = [](int64_t i) { return StrCat("e", i % 1'000'003, ",r", i % 7, ",e", i / 20, "\n"); };
   const auto heat = [](int64_t row) { return StrCat(300 + Noise(row, 0) / 9.0 + Noise(row, 5000) / 9.0); };
+  const auto train_on_grades = [=](B b) {
+    b.Run(With("property train m FILE --target yield", Readings(b, "yield,grade", 100, 3, [&](int64_t row) {
+                 return StrCat(heat(row), ",g", row % 2);
+               })));
+  };
   return {
       // The rest of the request takes some bytes too.
       {"KiB of a message", (kMaxMessageBytes >> 10) - 1, "64 MiB",
@@ -165,6 +170,23 @@ std::vector<Trial> LargeTrials() {
          return With(StrCat("rules add chain causes(A0,A", n, ")<-", Joined(n, step)));
        },
        MineRules},
+      {"bytes of rules", 60 << 20, "60 MiB",
+       [](B b, int64_t n) {
+         const std::string rule = "causes(X, Y) <- causes(X, A), causes(A, Y)\n";
+         return With("rules import chain FILE", b.File(rule + std::string(n - rule.size(), '#')));
+       },
+       ImportChain},
+      {"chain rules of a relation", 5000, "5,000 chain rules",
+       [](B b, int64_t n) {
+         return With("rules import g FILE", b.File("", n, [](int64_t i) {
+           return StrCat("r0(X, Y) <- r", 1 + i / 100, "(X, A), r", 1 + i % 100, "(A, Y)\n");
+         }));
+       },
+       [](B b) {
+         b.Run(Import("g", b.File(kTriples, 2020, [](int64_t i) {
+           return StrCat("e", i % 97, ",r", i % 101, ",e", 1 + i % 89, "\n");
+         })));
+       }},
       {"inputs of a property model", 500, "500",
        [=](B b, int64_t n) {
          return With("property train m FILE --target yield", Readings(b, "yield", 200, n, heat));
@@ -179,11 +201,13 @@ std::vector<Trial> LargeTrials() {
          return With("property specs m FILE",
                      b.File("grade,target,min\n", n, [](int64_t i) { return StrCat("g", i, ",yield,1\n"); }));
        },
-       [=](B b) {
-         b.Run(With("property train m FILE --target yield",
-                    Readings(b, "yield,grade", 100, 3,
-                             [&](int64_t row) { return StrCat(heat(row), ",g", row % 2); })));
-       }},
+       train_on_grades},
+      {"outcomes", 100'000, "100,000 outcomes",
+       [](B b, int64_t n) {
+         return With("datasets outcomes m FILE",
+                     b.File("id,yield\n", n, [](int64_t i) { return StrCat("c", i, ",400\n"); }));
+       },
+       train_on_grades},
       {"variables of a network", 20'000, "20,000 variables",
        [](B b, int64_t n) {
          return With("diagnosis train m --network FILE", b.File("", n, [](int64_t v) {

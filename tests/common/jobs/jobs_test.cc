@@ -57,6 +57,14 @@ TEST_P(Jobs, EndWithTheirResultOrTheirReason) {
   EXPECT_EQ(Await(crash).state(), v1::JOB_STATE_FAILED);
 }
 
+TEST_P(Jobs, AreRefusedWhileAHundredAreUnfinished) {
+  for (int i = 0; i < 100; ++i) Submit("echo");
+  link_prediction::v1::TrainLinkModelResponse response;
+  EXPECT_THAT(
+      store().Submit({.caller = "ada", .request_id = "one more"}, "echo", "g", v1::GetJobRequest(), response),
+      FailsWith(absl::StatusCode::kResourceExhausted, "100 jobs are waiting"));
+}
+
 TEST_P(Jobs, StartAgainAfterTheirServiceStops) {
   const std::string job = Submit("hang once");
   Dispatch();
