@@ -11,7 +11,6 @@
 #include "common/base/services.h"
 #include "common/base/status.h"
 #include "common/base/stop_signals.h"
-#include "common/base/text.h"
 #include "common/base/token_file.h"
 #include "common/server/audit_service.h"
 #include "common/store/batch.h"

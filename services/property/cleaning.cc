@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "common/base/text.h"
 #include "common/table/totals.h"
 #include "services/property/column_roles.h"
 #include "services/property/heats.h"

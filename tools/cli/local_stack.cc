@@ -5,7 +5,6 @@
 #include "common/base/files.h"
 #include "common/base/services.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
 #include "common/base/token_file.h"
 #include "common/server/tokens.h"
 

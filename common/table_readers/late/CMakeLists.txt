@@ -1,4 +1,4 @@
-# Arrow brings some eighty libraries, which take 20 MiB, and longer to load than most commands take to run. So the command
+# Arrow brings some eighty libraries, which take 10 MiB, and longer to load than most commands take to run. So the command
 # line and the gateway link late_readers instead of table_readers, and that loads this module when the first file is read.
 add_library(tundish_readers MODULE)
 tundish_set_up_target(tundish_readers base_pch SOURCES module.cc PRIVATE_DEPS table_readers)
